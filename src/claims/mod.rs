@@ -1,0 +1,1 @@
+//! Draw claims and lawful results.

@@ -1,0 +1,10 @@
+//! `linesman claims`.
+
+use super::{Console, Status};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
+    anyhow::bail!("`claims` is not implemented")
+}

@@ -1,0 +1,44 @@
+//! The flags that choose among the readings of Chess Football's rules.
+
+use crate::football::{Ends, Linebacker, Promotion, Quarterback, Readings, Side, Touchdown};
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Chess Football rules")]
+pub struct ReadingFlags {
+    /// When a quarterback on rank 8 has scored
+    #[arg(long, global = true, value_enum, value_name = "READING", default_value_t)]
+    touchdown: Touchdown,
+
+    /// What capturing the defense's king does
+    #[arg(long, global = true, value_enum, value_name = "READING", default_value_t)]
+    linebacker: Linebacker,
+
+    /// Whether pawns promote
+    #[arg(long, global = true, value_enum, value_name = "READING", default_value_t)]
+    promotion: Promotion,
+
+    /// Where the offense's rooks may line up
+    #[arg(long, global = true, value_enum, value_name = "READING", default_value_t)]
+    ends: Ends,
+
+    /// Experiment: who moves first
+    #[arg(long, global = true, value_enum, value_name = "SIDE", default_value_t)]
+    first_move: Side,
+
+    /// Experiment: where the quarterback starts
+    #[arg(long, global = true, value_enum, value_name = "PLACE", default_value_t)]
+    quarterback: Quarterback,
+}
+
+impl ReadingFlags {
+    pub fn readings(self) -> Readings {
+        Readings {
+            touchdown: self.touchdown,
+            linebacker: self.linebacker,
+            promotion: self.promotion,
+            ends: self.ends,
+            first_move: self.first_move,
+            quarterback: self.quarterback,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! `linesman rules`.
+
+use super::{Console, Status};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
+    anyhow::bail!("`rules` is not implemented")
+}

@@ -1,0 +1,143 @@
+//! One play from a formation to its end.
+
+use super::{Move, Position, Readings, Side};
+use crate::spelling::keyword;
+
+keyword! {
+    #[derive(Default)]
+    pub enum Outcome {
+        /// The quarterback reached rank 8
+        Touchdown,
+        /// The quarterback was captured
+        Tackle,
+        /// A position stood for the third time, or 100 plies passed with no capture or pawn move
+        #[default]
+        Stall,
+    }
+}
+
+impl Outcome {
+    /// Only a touchdown scores, so a stall goes the defense's way.
+    pub fn winner(self) -> Side {
+        match self {
+            Self::Touchdown => Side::Offense,
+            Self::Tackle | Self::Stall => Side::Defense,
+        }
+    }
+
+    /// The result as PGN writes it.
+    pub fn result(self) -> &'static str {
+        match self {
+            Self::Touchdown => "1-0",
+            Self::Tackle => "0-1",
+            Self::Stall => "1/2-1/2",
+        }
+    }
+}
+
+/// A position with the moves that led to it.
+#[derive(Clone, Debug)]
+pub struct Drive {
+    readings: Readings,
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// The key of the position before each move.
+    keys: Vec<u64>,
+}
+
+impl Drive {
+    /// The drive stalls after this many plies without a capture or pawn move.
+    pub const STALL_PLIES: u32 = 100;
+
+    pub fn new(start: Position, readings: Readings) -> Self {
+        Self { readings, position: start.clone(), start, moves: Vec::new(), keys: Vec::new() }
+    }
+
+    pub fn readings(&self) -> Readings {
+        self.readings
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The keys of the earlier positions that could still recur, oldest first.
+    pub fn repeatable_keys(&self) -> &[u64] {
+        let quiet_plies = self.position.quiet_plies() as usize;
+        &self.keys[self.keys.len().saturating_sub(quiet_plies)..]
+    }
+
+    /// Plays one of the position's legal moves.
+    pub fn play(&mut self, m: Move) {
+        self.keys.push(self.position.key());
+        self.moves.push(m);
+        self.position.play(m);
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let decided = self.position.outcome(self.readings);
+        decided.or_else(|| self.is_stalled().then_some(Outcome::Stall))
+    }
+
+    fn is_stalled(&self) -> bool {
+        let earlier = self.repeatable_keys().iter();
+        self.position.quiet_plies() >= Self::STALL_PLIES
+            || earlier.filter(|&&key| key == self.position.key()).count() >= 2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome_after(fen: &str, readings: &str, moves: &str) -> Option<Outcome> {
+        let mut drive = Drive::new(fen.parse().unwrap(), readings.parse().unwrap());
+        for text in moves.split_whitespace() {
+            assert_eq!(drive.outcome(), None, "over before {text}");
+            drive.play(drive.position().uci_move(text, drive.readings()).unwrap());
+        }
+        drive.outcome()
+    }
+
+    #[test]
+    fn an_attacked_goal_square_scores_at_once_or_after_a_reply() {
+        let fen = "r7/3K4/8/8/8/8/8/7k w - - 0 1";
+        let safe = "touchdown=safe";
+        assert_eq!(outcome_after(fen, "", "d7d8"), Some(Outcome::Touchdown));
+        assert_eq!(outcome_after(fen, safe, "d7d8"), None);
+        assert_eq!(outcome_after(fen, safe, "d7d8 a8d8"), Some(Outcome::Tackle));
+        assert_eq!(outcome_after(fen, safe, "d7d8 h1h2"), Some(Outcome::Touchdown));
+    }
+
+    #[test]
+    fn only_a_royal_linebacker_ends_the_drive() {
+        let fen = "8/8/8/3k4/3K4/8/8/8 w - - 0 1";
+        assert_eq!(outcome_after(fen, "", "d4d5 0000"), None);
+        assert_eq!(outcome_after(fen, "linebacker=royal", "d4d5"), Some(Outcome::Touchdown));
+    }
+
+    #[test]
+    fn the_third_occurrence_stalls() {
+        let fen = "7k/8/8/8/8/8/8/K7 w - - 0 1";
+        let twice = "a1a2 h8h7 a2a1 h7h8 a1a2 h8h7 a2a1";
+        assert_eq!(outcome_after(fen, "", twice), None);
+        assert_eq!(outcome_after(fen, "", &format!("{twice} h7h8")), Some(Outcome::Stall));
+    }
+
+    #[test]
+    fn the_hundredth_quiet_ply_stalls_unless_it_scores() {
+        let fen = "7k/K7/8/8/8/8/P7/8 w - - 99 80";
+        assert_eq!(outcome_after(fen, "", "a7b7"), Some(Outcome::Stall));
+        assert_eq!(outcome_after(fen, "", "a2a3"), None);
+        assert_eq!(outcome_after(fen, "", "a7a8"), Some(Outcome::Touchdown));
+    }
+}

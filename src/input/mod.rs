@@ -1,0 +1,1 @@
+//! Paths, decompression and encodings.

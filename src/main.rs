@@ -1,0 +1,17 @@
+//! Batch chess work from the command line. `docs/architecture.md` is the map of these modules.
+
+mod claims;
+mod cli;
+mod football;
+mod input;
+mod interrupt;
+mod output;
+mod perft;
+mod pgn;
+mod spelling;
+mod uci;
+mod validate;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

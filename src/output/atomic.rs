@@ -1,0 +1,122 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::interrupt::Cleanup;
+
+/// How the name of a file starts while it is being written.
+pub const DRAFT_PREFIX: &str = ".linesman-draft-";
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// A file that is written beside its destination, and takes its place on [`commit`](Self::commit).
+/// Dropping it leaves the destination as it was. Every error names the destination.
+#[derive(Debug)]
+pub struct AtomicFile {
+    path: PathBuf,
+    file: BufWriter<File>,
+    /// Absent for a device or a pipe, which is written in place because it cannot be replaced.
+    draft: Option<(TempPath, Cleanup)>,
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let (file, draft) = open(path).map_err(|error| naming(path, error))?;
+        Ok(Self {
+            path: path.to_owned(),
+            file: BufWriter::with_capacity(BUFFER_BYTES, file),
+            draft,
+        })
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Some((draft, _cleanup)) = self.draft else {
+            return Ok(());
+        };
+        let synced = self.file.get_ref().sync_all();
+        synced
+            .and_then(|()| Ok(draft.persist(through_links(&self.path))?))
+            .map_err(|error| naming(&self.path, error))
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes);
+        written.map_err(|error| naming(&self.path, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush().map_err(|error| naming(&self.path, error))
+    }
+}
+
+/// Writes a whole file at once.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(contents.as_ref())?;
+    file.commit()
+}
+
+/// The same error, saying which file could not be written.
+pub fn naming(path: &Path, error: io::Error) -> io::Error {
+    let message = format!("cannot write {}: {error}", path.display());
+    io::Error::new(error.kind(), message)
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(TempPath, Cleanup)>)> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        return Ok((File::options().write(true).open(path)?, None));
+    }
+    let destination = through_links(path);
+    let folder = destination.parent().unwrap_or(Path::new(""));
+    // Opened as any new file is, so that it gets the usual permissions and not a secret's.
+    let (file, draft) = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |name| File::create_new(name))?
+        .into_parts();
+    if let Some(existing) = existing {
+        file.set_permissions(existing.permissions())?;
+    }
+    let doomed = draft.to_path_buf();
+    let cleanup = Cleanup::new(move || drop(fs::remove_file(doomed)));
+    Ok((file, Some((draft, cleanup))))
+}
+
+fn through_links(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stands_until_the_new_one_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("report.csv");
+        write(&path, "old").unwrap();
+
+        let mut abandoned = AtomicFile::create(&path).unwrap();
+        abandoned.write_all(b"half").unwrap();
+        abandoned.flush().unwrap();
+        drop(abandoned);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+        write(&path, "new").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    }
+
+    #[test]
+    fn an_error_names_the_destination() {
+        let error = write(Path::new("no/such/folder.csv"), "").unwrap_err();
+        assert!(error.to_string().contains("no/such/folder.csv"), "{error}");
+    }
+}

@@ -1,0 +1,7 @@
+//! The forms that results take: files that appear whole, CSV, tables, boards and safe text.
+
+pub mod atomic;
+pub mod board;
+pub mod report;
+pub mod table;
+pub mod text;

@@ -1,0 +1,133 @@
+//! CSV reports. A row is a struct, whose field names are the columns; `None` is an empty cell.
+
+use std::io::{self, Write};
+use std::marker::PhantomData;
+
+use serde::{Serialize, Serializer};
+
+use super::text::printable;
+
+/// Writes rows of one type.
+#[derive(Debug)]
+pub struct Report<W: Write, R> {
+    writer: csv::Writer<W>,
+    row: PhantomData<fn(R)>,
+}
+
+impl<W: Write, R: Serialize> Report<W, R> {
+    /// Starts with the header, so that a report without rows still names its columns.
+    pub fn new(mut out: W) -> io::Result<Self>
+    where
+        R: Default,
+    {
+        out.write_all(&header::<R>())?;
+        Ok(Self::continuing(out))
+    }
+
+    /// Writes rows alone, for a part of a report that a worker prepares.
+    pub fn continuing(out: W) -> Self {
+        Self {
+            writer: csv::WriterBuilder::new().has_headers(false).from_writer(out),
+            row: PhantomData,
+        }
+    }
+
+    pub fn push(&mut self, row: &R) -> io::Result<()> {
+        self.writer.serialize(row).map_err(|error| {
+            match error.into_kind() {
+                // Unwrapped, so that a broken pipe is still seen as one.
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("cannot encode a row: {other:?}")),
+            }
+        })
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        let flushed = self.writer.into_inner();
+        flushed.map_err(csv::IntoInnerError::into_error)
+    }
+}
+
+/// The header line for rows of type `R`.
+pub fn header<R: Serialize + Default>() -> Vec<u8> {
+    let mut sample = csv::Writer::from_writer(Vec::new());
+    sample.serialize(R::default()).expect("a row is flat");
+    let mut lines = sample.into_inner().expect("memory does not fail");
+    lines.truncate(memchr::memchr(b'\n', &lines).map_or(0, |end| end + 1));
+    lines
+}
+
+/// A whole report, for rows that fit in memory.
+pub fn encoded<R: Serialize + Default>(rows: impl IntoIterator<Item = R>) -> io::Result<Vec<u8>> {
+    let mut report = Report::new(Vec::new())?;
+    rows.into_iter().try_for_each(|row| report.push(&row))?;
+    report.finish()
+}
+
+/// A cell of a user's text, made harmless to spreadsheets and terminals.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Text<S>(pub S);
+
+impl<S: AsRef<str>> Serialize for Text<S> {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        let text = printable(self.0.as_ref());
+        // A lone dash is standard input's name, and no formula.
+        if text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-" {
+            serializer.serialize_str(&format!("'{text}"))
+        } else {
+            serializer.serialize_str(&text)
+        }
+    }
+}
+
+/// A cell that is `yes` or `no`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct YesNo(pub bool);
+
+impl Serialize for YesNo {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        serializer.serialize_str(if self.0 { "yes" } else { "no" })
+    }
+}
+
+/// A cell with a fixed number of decimal places, which is empty for a figure that is not finite.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Decimal<const PLACES: usize>(pub f64);
+
+impl<const PLACES: usize> Serialize for Decimal<PLACES> {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        if self.0.is_finite() {
+            // Adding zero turns a negative zero positive.
+            serializer.serialize_str(&format!("{:.PLACES$}", self.0 + 0.0))
+        } else {
+            serializer.serialize_none()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Default, Serialize)]
+    struct Row {
+        name: Text<&'static str>,
+        ok: Option<YesNo>,
+        rate: Decimal<2>,
+    }
+
+    #[test]
+    fn an_empty_report_has_its_header() {
+        assert_eq!(encoded::<Row>([]).unwrap(), b"name,ok,rate\n");
+    }
+
+    #[test]
+    fn cells_are_quoted_and_formulas_are_defused() {
+        let row = |name, ok, rate| Row { name: Text(name), ok, rate: Decimal(rate) };
+        let rows = [row("=1+1", Some(YesNo(true)), -0.5), row("Tal, \"M\"\x07", None, f64::NAN)];
+        assert_eq!(
+            String::from_utf8(encoded(rows).unwrap()).unwrap(),
+            "name,ok,rate\n'=1+1,yes,-0.50\n\"Tal, \"\"M\"\"\\u{7}\",,\n"
+        );
+    }
+}

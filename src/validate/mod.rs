@@ -1,0 +1,1 @@
+//! Finding the faults in games.

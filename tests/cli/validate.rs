@@ -1,0 +1,1 @@
+//! `linesman validate`.
