@@ -1,1 +1,0 @@
-//! Talking to an engine.

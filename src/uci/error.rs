@@ -1,0 +1,82 @@
+//! The ways in which an engine fails.
+
+use std::io;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use super::EngineCommand;
+use super::command::GAMES_FOLDER;
+use super::process::LONGEST_LINE;
+use crate::output::text::{grouped, printable};
+
+/// It has no `source`, so that an engine's closed pipe is never taken for our own.
+#[derive(Debug, thiserror::Error)]
+#[error("the engine `{command}` {fault}")]
+pub struct EngineError {
+    command: String,
+    pub fault: Fault,
+}
+
+impl EngineError {
+    pub(super) fn new(command: &EngineCommand, fault: Fault) -> Self {
+        Self { command: command.to_string(), fault }
+    }
+}
+
+/// What went wrong. A `request` is the last line that the engine was sent.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(
+        "was not found in PATH or {GAMES_FOLDER}; install it, or give its path, as in `./engine`"
+    )]
+    NotInstalled,
+    #[error("was not found; check its path, and the `#!` line if it is a script")]
+    NotFound,
+    #[error("cannot be started: {0}; check that it is an executable program")]
+    Unstartable(io::Error),
+    #[error("{} before it answered `{}`{}", ending(*.status), excerpt(.request), quoted(.stderr))]
+    Exited {
+        request: String,
+        /// Absent if it closed its output and lived on.
+        status: Option<ExitStatus>,
+        stderr: Vec<String>,
+    },
+    #[error("was silent for {} after `{}`", seconds(*.limit), excerpt(.request))]
+    Silent { request: String, limit: Duration },
+    #[error(
+        "did not answer `{}` within {}; the last line that it printed was `{}`",
+        excerpt(.request), seconds(*.limit), excerpt(.heard)
+    )]
+    Unanswered { request: String, limit: Duration, heard: String },
+    #[error("printed over {} bytes with no line break, which is not UCI", grouped(LONGEST_LINE))]
+    EndlessLine,
+    #[error("gave an unusable answer to `{}`: {}", excerpt(.request), excerpt(.problem))]
+    Nonsense { request: String, problem: String },
+}
+
+fn ending(status: Option<ExitStatus>) -> String {
+    match status.map(|status| (status, status.code())) {
+        None => "closed its output".to_owned(),
+        Some((_, Some(code))) => format!("exited with status {code}"),
+        Some((status, None)) => format!("crashed with {status}"),
+    }
+}
+
+fn seconds(limit: Duration) -> String {
+    let unit = if limit == Duration::from_secs(1) { "second" } else { "seconds" };
+    format!("{} {unit}", limit.as_secs_f64())
+}
+
+fn quoted(stderr: &[String]) -> String {
+    let lines: String = stderr.iter().map(|line| format!("\n  {}", excerpt(line))).collect();
+    if lines.is_empty() { lines } else { format!("; its standard error ended with:{lines}") }
+}
+
+/// As much of a line as a message has room for.
+fn excerpt(line: &str) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    match line.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}...", printable(&line[..end])),
+        None => printable(line).into_owned(),
+    }
+}

@@ -1,0 +1,165 @@
+//! Talking to an engine over the Universal Chess Interface.
+//!
+//! Nothing that an engine does can hang the caller or exhaust its memory: sending never blocks,
+//! every read has a [`Deadline`], and the engine dies with the [`Engine`] that started it.
+
+mod command;
+mod error;
+mod process;
+
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+pub use self::command::EngineCommand;
+pub use self::error::{EngineError, Fault};
+use self::process::{Line, Process};
+
+/// How often a wait looks at the process. Its death closes no pipe that its children still hold.
+const PULSE: Duration = Duration::from_millis(100);
+
+/// When an answer is due.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline {
+    start: Instant,
+    limit: Duration,
+}
+
+impl Deadline {
+    pub fn after(limit: Duration) -> Self {
+        Self { start: Instant::now(), limit }
+    }
+
+    fn remaining(self) -> Option<Duration> {
+        self.limit.checked_sub(self.start.elapsed())
+    }
+}
+
+/// What an engine says of itself in the handshake.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Identity {
+    pub name: Option<String>,
+    options: Vec<String>,
+}
+
+impl Identity {
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options.iter().any(|option| option.eq_ignore_ascii_case(name))
+    }
+
+    fn learn(&mut self, line: &str) {
+        /// Far more than any engine has, and a bound on what a flood can make us keep.
+        const MOST_OPTIONS: usize = 1024;
+        if let Some(name) = line.strip_prefix("id name ") {
+            self.name = Some(name.trim().to_owned());
+        } else if let Some(option) = line.strip_prefix("option name ")
+            && self.options.len() < MOST_OPTIONS
+        {
+            let name = option.split_once(" type ").map_or(option, |(name, _)| name);
+            self.options.push(name.trim().to_owned());
+        }
+    }
+}
+
+/// A running engine.
+#[derive(Debug)]
+pub struct Engine {
+    command: EngineCommand,
+    process: Process,
+    /// The last line sent, and the last line of text heard since, for error messages.
+    request: String,
+    heard: String,
+}
+
+impl Engine {
+    pub fn start(command: &EngineCommand) -> Result<Self, EngineError> {
+        let process = Process::spawn(command).map_err(|fault| EngineError::new(command, fault))?;
+        Ok(Self { command: command.clone(), process, request: String::new(), heard: String::new() })
+    }
+
+    /// Queues a line. If the engine is gone, the next read says so.
+    pub fn send(&mut self, line: impl Into<String>) {
+        let line = line.into();
+        self.request.clone_from(&line);
+        self.heard.clear();
+        self.process.send(line);
+    }
+
+    /// The next line that is not blank, without the space around it.
+    pub fn read_line(&mut self, deadline: Deadline) -> Result<String, EngineError> {
+        // The clock is read before the queue, so that a flood of lines cannot outlast it.
+        while let Some(remaining) = deadline.remaining() {
+            match self.process.receive(remaining.min(PULSE)) {
+                Ok(Line::Text(line)) if line.is_empty() => {}
+                Ok(Line::Text(line)) => {
+                    self.heard.clone_from(&line);
+                    return Ok(line);
+                }
+                Ok(Line::Endless) => return Err(self.error(Fault::EndlessLine)),
+                Err(RecvTimeoutError::Timeout) => self.process.reap(),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.obituary()),
+            }
+        }
+        let (request, limit) = (self.request.clone(), deadline.limit);
+        Err(self.error(match self.heard.clone() {
+            heard if heard.is_empty() => Fault::Silent { request, limit },
+            heard => Fault::Unanswered { request, limit, heard },
+        }))
+    }
+
+    /// Reads until `answer` makes something of a line.
+    pub fn read_until<T>(
+        &mut self,
+        limit: Duration,
+        mut answer: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, EngineError> {
+        let deadline = Deadline::after(limit);
+        loop {
+            if let Some(answer) = answer(&self.read_line(deadline)?) {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// Sends `uci` and waits for `uciok`.
+    pub fn handshake(&mut self, limit: Duration) -> Result<Identity, EngineError> {
+        let mut identity = Identity::default();
+        self.send("uci");
+        self.read_until(limit, |line| {
+            identity.learn(line);
+            (line == "uciok").then_some(())
+        })?;
+        Ok(identity)
+    }
+
+    pub fn set_option(&mut self, name: &str, value: impl std::fmt::Display) {
+        self.send(format!("setoption name {name} value {value}"));
+    }
+
+    /// Sends `isready` and waits for `readyok`, dropping whatever comes before it.
+    pub fn synchronize(&mut self, limit: Duration) -> Result<(), EngineError> {
+        self.send("isready");
+        self.read_until(limit, |line| (line == "readyok").then_some(()))
+    }
+
+    /// The processor time that the engine's own process has used, where the system tells.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+
+    /// The error for an answer to the last request that the caller cannot use.
+    pub fn nonsense(&self, problem: impl Into<String>) -> EngineError {
+        self.error(Fault::Nonsense { request: self.request.clone(), problem: problem.into() })
+    }
+
+    fn obituary(&mut self) -> EngineError {
+        let (status, stderr) = self.process.finish();
+        self.error(Fault::Exited { request: self.request.clone(), status, stderr })
+    }
+
+    fn error(&self, fault: Fault) -> EngineError {
+        EngineError::new(&self.command, fault)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests;
