@@ -1,1 +1,5 @@
-//! Text to games and back.
+//! PGN text to games and back.
+
+mod write;
+
+pub use write::Writer;
