@@ -29,7 +29,8 @@ impl Deadline {
         Self { start: Instant::now(), limit }
     }
 
-    fn remaining(self) -> Option<Duration> {
+    /// Absent once the time is up.
+    pub fn remaining(self) -> Option<Duration> {
         self.limit.checked_sub(self.start.elapsed())
     }
 }
@@ -38,12 +39,24 @@ impl Deadline {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Identity {
     pub name: Option<String>,
-    options: Vec<String>,
+    /// Each option's name, and the rest of its declaration.
+    options: Vec<(String, String)>,
 }
 
 impl Identity {
     pub fn has_option(&self, name: &str) -> bool {
-        self.options.iter().any(|option| option.eq_ignore_ascii_case(name))
+        self.declaration(name).is_some()
+    }
+
+    /// Whether an option lists this value among its choices.
+    pub fn has_choice(&self, option: &str, value: &str) -> bool {
+        let choices = self.declaration(option).unwrap_or_default().split(" var ").skip(1);
+        choices.map(str::trim).any(|choice| choice.eq_ignore_ascii_case(value))
+    }
+
+    fn declaration(&self, name: &str) -> Option<&str> {
+        let option = self.options.iter().find(|(option, _)| option.eq_ignore_ascii_case(name));
+        option.map(|(_, declaration)| declaration.as_str())
     }
 
     fn learn(&mut self, line: &str) {
@@ -54,8 +67,8 @@ impl Identity {
         } else if let Some(option) = line.strip_prefix("option name ")
             && self.options.len() < MOST_OPTIONS
         {
-            let name = option.split_once(" type ").map_or(option, |(name, _)| name);
-            self.options.push(name.trim().to_owned());
+            let (name, declaration) = option.split_once(" type ").unwrap_or((option, ""));
+            self.options.push((name.trim().to_owned(), declaration.to_owned()));
         }
     }
 }

@@ -16,12 +16,13 @@ fn failure(text: &str, limit: Duration) -> Fault {
 #[test]
 fn the_handshake_gives_the_name_and_options() {
     let mut engine = script(
-        r"read _; printf 'hi\r\nid name Toy 1\r\noption name Move Overhead type spin\nuciok\r\n'
+        r"read _; printf 'hi\r\nid name Toy 1\r\noption name My Pace type combo var Slow\nuciok\r\n'
           read _; echo readyok; read _",
     );
     let identity = engine.handshake(AMPLE).unwrap();
     assert_eq!(identity.name.as_deref(), Some("Toy 1"));
-    assert!(identity.has_option("move overhead") && !identity.has_option("Hash"));
+    assert!(identity.has_option("my pace") && !identity.has_option("Hash"));
+    assert!(identity.has_choice("My Pace", "slow") && !identity.has_choice("My Pace", "combo"));
     engine.synchronize(AMPLE).unwrap();
     assert!(engine.cpu_time().is_some() || !cfg!(target_os = "linux"));
 }

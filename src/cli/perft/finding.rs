@@ -1,0 +1,64 @@
+//! Showing where an engine goes wrong.
+
+use std::io::{self, Write};
+
+use crate::output::board::Diagram;
+use crate::perft::engine::{Blame, Finding, Flaw, WrongMove, describe};
+use crate::perft::{Nodes, spaced};
+
+/// What is wrong with an engine's count as a whole.
+pub fn complaint(engine: &str, expected: Nodes, nodes: Nodes) -> String {
+    if nodes == expected {
+        format!("{engine} counts {nodes}, as expected, but by mistakes that cancel")
+    } else {
+        format!("expected {expected}, but {engine} counts {nodes}")
+    }
+}
+
+/// Ends with a blank line.
+pub fn write(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+    let Finding { route, request, depth, flaw, blame } = finding;
+    let position = &route.end;
+    match spaced(route.moves.iter().copied()) {
+        moves if moves.is_empty() => writeln!(out, "The fault is in the position itself.")?,
+        moves => writeln!(out, "The fault is after the moves: {moves}")?,
+    }
+    writeln!(out, "FEN: {position}\n\n{}\n", Diagram(&position.board()))?;
+    match flaw {
+        Flaw::Moves(moves) => {
+            for &WrongMove { name, mistake } in moves {
+                writeln!(out, "  {mistake} {name}: {}", describe(position, name))?;
+            }
+        }
+        Flaw::Subtree { name, ours, theirs } => {
+            let kind = describe(position, *name);
+            writeln!(out, "  under {name}, {kind}, it counts {theirs} instead of {ours}")?;
+        }
+        Flaw::Total { ours, theirs } => {
+            writeln!(out, "  its total is {theirs} instead of {ours}")?;
+        }
+        Flaw::Unlisted { ours, theirs } => {
+            let legal = spaced(position.branches().iter().map(|branch| branch.name));
+            writeln!(out, "  it counts {theirs} moves instead of {ours}; the legal ones: {legal}")?;
+            writeln!(out, "  to have the wrong one named, print `e2e4: 1` for each move")?;
+        }
+    }
+    writeln!(out, "\n{}\nTo see it:\n  {request}\n  go perft {depth}\n", verdict(*blame))
+}
+
+fn verdict(blame: Blame) -> &'static str {
+    match blame {
+        Blame::Generator => {
+            "The fault stays when this FEN is set up directly: see move generation."
+        }
+        Blame::Make => {
+            "The fault vanishes when this FEN is set up directly, so make or unmake is to blame.\n\
+             Look at the state left by the first move below."
+        }
+        Blame::Unmake => {
+            "The fault vanishes when each position is set up directly, so make or unmake is to \
+             blame.\nLook for state that is not restored after an earlier move, or at a hash table."
+        }
+        Blame::Addition => "Its count under each move is right: see how it adds them up.",
+    }
+}

@@ -1,0 +1,185 @@
+//! Counting one position.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+use serde::Serialize;
+use shakmaty::uci::UciMove;
+
+use super::{Args, CheckRow, ENGINE, Outputs, finding};
+use crate::cli::console::Unit;
+use crate::cli::{Console, Status};
+use crate::football::Readings;
+use crate::output::report::{Text, YesNo};
+use crate::output::table::{Align, Table};
+use crate::output::text::{grouped, printable};
+use crate::perft::engine::{Examiner, Subject};
+use crate::perft::{self, Depth, Nodes, Position, Route, Stats};
+
+pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Status> {
+    ensure!(depth > 0 || args.engine.is_none(), "depth 0 tests nothing; give --engine 1 or more");
+    let route = route(args, console)?;
+    if let Some(guess) = perft::daunting_size(&route.end, depth) {
+        if perft::surely_exceeds(guess, Nodes::MAX) {
+            bail!("depth {depth} has roughly {guess:.0e} nodes: {}", perft::Overflow);
+        }
+        console.warning(format_args!(
+            "depth {depth} has roughly {guess:.0e} nodes, and may never finish; Ctrl-C stops it"
+        ));
+    }
+    let outputs = Outputs::open(args, console)?;
+    match args.subject(console)? {
+        Some(mut subject) => test(&mut subject, &route, depth, args, outputs, console),
+        None => count(&route.end, depth, args, outputs, console).map(|()| Status::Success),
+    }
+}
+
+fn route(args: &Args, console: &Console) -> anyhow::Result<Route> {
+    let variant = args.variant()?;
+    let start = match &args.fen {
+        Some(fen) => Position::from_fen(fen, variant).context("wrong --fen")?,
+        None => Position::start(variant),
+    };
+    if start.is_chess960() && args.variant.is_none() {
+        console.note("The castling rights are those of Chess960, so its rules apply.");
+    }
+    let set_up = |readings: Readings| (readings.first_move, readings.quarterback);
+    if args.fen.is_some() && set_up(args.readings.readings()) != set_up(Readings::default()) {
+        console.warning("--first-move and --quarterback change only the default start, not --fen");
+    }
+    Route::to(start).play(args.moves.as_deref().unwrap_or_default()).context("wrong --moves")
+}
+
+fn count(
+    position: &Position,
+    depth: Depth,
+    args: &Args,
+    mut outputs: Outputs,
+    console: &Console,
+) -> anyhow::Result<()> {
+    let counter = args.counter(args.variant()?);
+    let started = Instant::now();
+    let bar = console.progress(Some(1), Unit::Things("subtrees"));
+    let progress = |subtrees| {
+        bar.set_length(subtrees as u64);
+        bar.inc(1);
+    };
+    let divided = match args.divide {
+        true => counter.divide(position, depth, &progress)?,
+        false => Vec::new(),
+    };
+    let divided: Vec<_> = divided.into_iter().map(|(branch, nodes)| (branch.name, nodes)).collect();
+    bar.reset();
+    let stats = if args.stats { perft::stats(position, depth, &progress) } else { Vec::new() };
+    let nodes = match stats.last() {
+        Some(row) => row.nodes.into(),
+        None if !divided.is_empty() => perft::sum(divided.iter().map(|&(_, nodes)| nodes))?,
+        None => counter.count(position, depth, &progress)?,
+    };
+    drop(bar);
+    let seconds = started.elapsed().as_secs_f64();
+
+    write_divided(&mut outputs.text, &divided)?;
+    if args.stats {
+        writeln!(outputs.text, "{}\n", stats_table(&stats))?;
+    }
+    write_total(&mut outputs.text, nodes)?;
+    if args.stats {
+        outputs.finish(stats)?;
+    } else if args.divide {
+        let row = |(name, nodes): (UciMove, _)| MoveRow { r#move: name.to_string(), nodes };
+        outputs.finish(divided.into_iter().map(row))?;
+    } else {
+        outputs.finish([TotalRow { fen: position.to_string(), depth, nodes }])?;
+    }
+    let rate = nodes as f64 / seconds.max(1e-6);
+    console.note(format_args!("{seconds:.3} s, {} nodes a second", grouped(rate as Nodes)));
+    Ok(())
+}
+
+fn test(
+    subject: &mut Subject,
+    route: &Route,
+    depth: Depth,
+    args: &Args,
+    mut outputs: Outputs,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let variant = args.variant()?;
+    let name = printable(subject.name()).into_owned();
+    let mut examiner = Examiner { subject, counter: &args.counter(variant) };
+    let bar = console.progress(None, Unit::Things("counts"));
+    let audit = examiner.audit(route, depth)?;
+    let (ours, theirs, is_clean) = (audit.ours, audit.theirs, audit.is_clean());
+    bar.inc(1);
+    let listed = if args.divide { audit.listed.clone() } else { Vec::new() };
+    let finding = (!is_clean).then(|| examiner.investigate(route, depth, audit));
+    drop(bar);
+
+    let out = &mut outputs.text;
+    write_divided(out, &listed)?;
+    match finding {
+        None => writeln!(out, "Depth {depth}: {name} agrees.")?,
+        Some(finding) => {
+            writeln!(out, "Depth {depth}: {}.\n", finding::complaint(&name, ours, theirs))?;
+            finding::write(out, &finding?)?;
+        }
+    }
+    write_total(out, ours)?;
+    outputs.finish([CheckRow {
+        fen: Text(route.end.to_string()),
+        depth,
+        expected: ours,
+        nodes: theirs,
+        ok: YesNo(is_clean),
+        variant: variant.to_string(),
+        generator: ENGINE,
+        ..CheckRow::default()
+    }])?;
+    Ok(Status::findings_if(!is_clean))
+}
+
+/// As Stockfish prints it, so that tools which read its output can read ours.
+fn write_divided(out: &mut dyn Write, divided: &[(UciMove, Nodes)]) -> io::Result<()> {
+    divided.iter().try_for_each(|(name, nodes)| writeln!(out, "{name}: {nodes}"))?;
+    if divided.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+fn write_total(out: &mut dyn Write, nodes: Nodes) -> io::Result<()> {
+    writeln!(out, "Nodes searched: {nodes}")
+}
+
+#[derive(Debug, Default, Serialize)]
+struct TotalRow {
+    fen: String,
+    depth: Depth,
+    nodes: Nodes,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct MoveRow {
+    r#move: String,
+    nodes: Nodes,
+}
+
+fn stats_table(stats: &[Stats]) -> Table {
+    type Column = (&'static str, fn(&Stats) -> u64);
+    const COLUMNS: [Column; 10] = [
+        ("Depth", |row| row.depth.into()),
+        ("Nodes", |row| row.nodes),
+        ("Captures", |row| row.captures),
+        ("E.p.", |row| row.en_passant),
+        ("Castles", |row| row.castles),
+        ("Promotions", |row| row.promotions),
+        ("Checks", |row| row.checks),
+        ("Discovered", |row| row.discovered_checks),
+        ("Double", |row| row.double_checks),
+        ("Mates", |row| row.checkmates),
+    ];
+    let mut table = Table::new(&COLUMNS.map(|(title, _)| (title, Align::Right)));
+    for row in stats {
+        table.push(COLUMNS.map(|(_, cell)| grouped(cell(row))));
+    }
+    table
+}

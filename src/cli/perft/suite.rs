@@ -1,0 +1,267 @@
+//! Checking suites of expected counts, with our generators or with an engine.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::{Args, CheckRow, ENGINE, Outputs, finding};
+use crate::cli::console::Unit;
+use crate::cli::{Console, Status};
+use crate::output::report::{Text, YesNo};
+use crate::output::text::{counted, grouped, printable};
+use crate::perft::engine::{Examiner, Subject};
+use crate::perft::suite::{self, Case, LineError};
+use crate::perft::{self, Counter, Method, Nodes, Route, Variant};
+
+/// Far larger than any published suite. It stops a wrong path from filling the memory.
+const LARGEST_FILE_MB: u64 = 64;
+
+const MOST_ERRORS_SHOWN: usize = 10;
+
+/// One bug fails many counts, and each descent fills a screen.
+const MOST_DESCENTS: usize = 3;
+
+/// Counts that run at once. Mismatches are printed between such batches.
+const BATCH: usize = 256;
+
+struct Suite {
+    file: String,
+    variant: Variant,
+    cases: Vec<Case>,
+}
+
+pub fn run(path: &Path, args: &Args, console: &Console) -> anyhow::Result<Status> {
+    let is_builtin = path == Path::new("builtin");
+    let mut suites = if is_builtin { builtin(args)? } else { vec![read(path, args.variant()?)?] };
+    let mut outputs = Outputs::open(args, console)?;
+    let mut subject = args.subject(console)?;
+    if let Some(subject) = subject.as_ref().filter(|_| is_builtin && args.variant.is_none()) {
+        suites.retain(|suite| is_for(subject, suite, console));
+    }
+    let left_out = choose_cases(&mut suites, args)?;
+
+    let started = Instant::now();
+    let mut passes = Vec::new();
+    for suite in &suites {
+        let counter = args.counter(suite.variant);
+        let reference = Counter::new(suite.variant, Method::Reference, 0);
+        let wants_both = is_builtin && subject.is_none() && counter.name() != reference.name();
+        passes.push((suite, counter));
+        passes.extend(wants_both.then_some((suite, reference)));
+    }
+    let total = passes.iter().map(|(suite, _)| suite.cases.len() as u64).sum();
+    let bar = console.progress(Some(total), Unit::Things("counts"));
+    let mut check = Check { out: &mut outputs.text, bar, rows: Vec::new(), descents: 0 };
+    for (suite, counter) in passes {
+        match &mut subject {
+            Some(subject) => check.engine(suite, Examiner { subject, counter: &counter })?,
+            None => check.counter(suite, &counter)?,
+        }
+    }
+    let rows = check.finish();
+
+    let wrong = rows.iter().filter(|row| !row.ok.0).count() as u64;
+    let mut summary = format!("{}, {}", counted(total, "count"), counted(wrong, "mismatch"));
+    if left_out > 0 {
+        summary += &format!("; {} left out", grouped(left_out));
+    }
+    writeln!(outputs.text, "{summary}")?;
+    let nodes = rows.iter().fold(0, |sum: Nodes, row| sum.saturating_add(row.nodes));
+    writeln!(outputs.text, "Nodes searched: {nodes}")?;
+    outputs.finish(rows)?;
+    console.note(format_args!("{:.3} s", started.elapsed().as_secs_f64()));
+    Ok(Status::findings_if(wrong > 0))
+}
+
+/// The embedded suites, or those of the variant that was asked for.
+fn builtin(args: &Args) -> anyhow::Result<Vec<Suite>> {
+    let wanted = args.variant()?;
+    let is_one_reading = wanted != args.variant.unwrap_or(wanted);
+    let suites =
+        perft::builtin_suites().into_iter().filter(|suite| match (suite.variant, wanted) {
+            (Variant::Football(_), Variant::Football(_)) if !is_one_reading => true,
+            _ => args.variant.is_none() || suite.variant == wanted,
+        });
+    let suites = suites.map(|suite| parse(suite.path, suite.text.as_bytes(), suite.variant));
+    let suites: Vec<_> = suites.collect::<anyhow::Result<_>>()?;
+    ensure!(
+        !suites.is_empty(),
+        "the built-in suite has no counts for these rules; it covers chess, chess960, and football \
+         under each --touchdown"
+    );
+    Ok(suites)
+}
+
+/// Whether an engine should be given this part of the built-in suite unasked.
+fn is_for(subject: &Subject, suite: &Suite, console: &Console) -> bool {
+    let reason = match suite.variant {
+        Variant::Football(_) => "an engine gets it only with `--variant football`".to_owned(),
+        variant if subject.offers(variant) => return true,
+        variant => format!("{} does not offer {variant} in its UCI options", subject.name()),
+    };
+    console.note(format_args!("Leaving out {}: {reason}.", suite.file));
+    false
+}
+
+fn read(path: &Path, variant: Variant) -> anyhow::Result<Suite> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    let source = match name.as_str() {
+        "-" => Ok(Box::new(io::stdin()) as Box<dyn Read>),
+        _ => File::open(path).map(|file| Box::new(file) as _),
+    };
+    let size = source
+        .and_then(|source| source.take(LARGEST_FILE_MB << 20).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}; --suite takes a file, `-` or `builtin`"))?;
+    ensure!(
+        (size as u64) < LARGEST_FILE_MB << 20,
+        "{name} is over {LARGEST_FILE_MB} MB; if it is a perft suite, split it"
+    );
+    parse(&name, &bytes, variant)
+}
+
+fn parse(file: &str, bytes: &[u8], variant: Variant) -> anyhow::Result<Suite> {
+    let errors = match suite::parse(bytes, variant) {
+        Ok(cases) => return Ok(Suite { file: file.to_owned(), variant, cases }),
+        Err(errors) => errors,
+    };
+    let lines = counted(errors.len() as u64, "line");
+    let mut message = format!("{lines} of {file} cannot be read as {variant}, so nothing was run");
+    for LineError { line, problem } in errors.iter().take(MOST_ERRORS_SHOWN) {
+        message += &format!("\n{file}:{line}: {problem}");
+    }
+    if let Some(more @ 1..) = errors.len().checked_sub(MOST_ERRORS_SHOWN) {
+        message += &format!("\nand {} more", grouped(more));
+    }
+    bail!(message)
+}
+
+/// Drops the counts that are not to be run, and says how many they were.
+fn choose_cases(suites: &mut [Suite], args: &Args) -> anyhow::Result<usize> {
+    let cases = |suites: &[Suite]| suites.iter().map(|suite| suite.cases.len()).sum::<usize>();
+    let found = cases(suites);
+    let smallest = suites.iter().flat_map(|suite| &suite.cases).map(|case| case.expected).min();
+    let Some(smallest) = smallest else {
+        bail!("the suite has no counts, so nothing was checked; a line is `FEN ;D1 20 ;D2 400`")
+    };
+    let limit = args.max_nodes.unwrap_or(Nodes::MAX);
+    ensure!(
+        smallest <= limit,
+        "--max-nodes leaves out every count, so nothing was checked; raise it to {smallest} or more"
+    );
+    for Suite { file, cases, .. } in suites.iter_mut() {
+        // `go perft 0` starts an endless search in Stockfish.
+        cases.retain(|case| case.expected <= limit && (case.depth > 0 || args.engine.is_none()));
+        for Case { line, entry, depth, expected } in cases {
+            if let Some(guess) = perft::daunting_size(&entry.position, *depth)
+                && perft::surely_exceeds(guess, *expected)
+            {
+                bail!(
+                    "{file}:{line}: depth {depth} has roughly {guess:.0e} nodes, not {expected}, \
+                     and would never finish; correct the depth"
+                );
+            }
+        }
+    }
+    ensure!(cases(suites) > 0, "an engine is not asked for depth 0, so nothing was checked");
+    Ok(found - cases(suites))
+}
+
+/// A run in progress.
+struct Check<'a> {
+    out: &'a mut dyn Write,
+    bar: ProgressBar,
+    rows: Vec<CheckRow>,
+    descents: usize,
+}
+
+impl Check<'_> {
+    fn counter(&mut self, suite: &Suite, counter: &Counter) -> anyhow::Result<()> {
+        for batch in suite.cases.chunks(BATCH) {
+            let counts = batch.par_iter().with_max_len(1).map(|case| {
+                let nodes = counter.count(&case.entry.position, case.depth, &|_| ());
+                self.bar.inc(1);
+                nodes
+            });
+            for (case, nodes) in batch.iter().zip(counts.collect::<Vec<_>>()) {
+                let nodes = nodes.with_context(|| format!("{}:{}", suite.file, case.line))?;
+                let (expected, name) = (case.expected, counter.name());
+                let complaint = (nodes != expected)
+                    .then(|| finding::complaint(&format!("the {name} generator"), expected, nodes));
+                self.record(suite, case, name, nodes, complaint)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn engine(&mut self, suite: &Suite, mut examiner: Examiner) -> anyhow::Result<()> {
+        let mut investigated = None;
+        for case @ Case { line, entry, depth, expected } in &suite.cases {
+            let place = || format!("{}:{line}", suite.file);
+            let route = Route::to(entry.position.clone());
+            let audit = examiner.audit(&route, *depth).with_context(place)?;
+            self.bar.inc(1);
+            let is_suite_wrong = audit.ours != *expected;
+            let complaint = (is_suite_wrong || !audit.is_clean()).then(|| {
+                let name = examiner.subject.name();
+                if is_suite_wrong {
+                    let (ours, theirs) = (audit.ours, audit.theirs);
+                    format!("the suite's {expected} is wrong: it is {ours}; {name} counts {theirs}")
+                } else {
+                    finding::complaint(name, *expected, audit.theirs)
+                }
+            });
+            self.record(suite, case, ENGINE, audit.theirs, complaint)?;
+            let is_new = !investigated.is_some_and(|last| Arc::ptr_eq(last, entry));
+            if !audit.is_clean() && is_new && self.descents < MOST_DESCENTS {
+                (investigated, self.descents) = (Some(entry), self.descents + 1);
+                let finding = examiner.investigate(&route, *depth, audit).with_context(place)?;
+                self.bar.suspend(|| {
+                    writeln!(self.out)?;
+                    finding::write(self.out, &finding)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A count is right if there is no complaint.
+    fn record(
+        &mut self,
+        Suite { file, variant, .. }: &Suite,
+        Case { line, entry, depth, expected }: &Case,
+        generator: &'static str,
+        nodes: Nodes,
+        complaint: Option<String>,
+    ) -> io::Result<()> {
+        if let Some(complaint) = &complaint {
+            let id = entry.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+            let heading = format!("{file}:{line}: depth {depth}: {complaint}");
+            let (heading, id) = (printable(&heading), printable(&id));
+            self.bar.suspend(|| writeln!(self.out, "{heading}\n  {}{id}", entry.fen))?;
+        }
+        self.rows.push(CheckRow {
+            line: Some(*line),
+            fen: Text(entry.fen.clone()),
+            depth: *depth,
+            expected: *expected,
+            nodes,
+            ok: YesNo(complaint.is_none()),
+            id: entry.id.clone().map(Text),
+            file: Some(Text(file.clone())),
+            variant: variant.to_string(),
+            generator,
+        });
+        Ok(())
+    }
+
+    fn finish(self) -> Vec<CheckRow> {
+        self.rows
+    }
+}

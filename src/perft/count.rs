@@ -1,0 +1,180 @@
+//! Counting on all cores.
+
+use rayon::prelude::*;
+use shakmaty::variant::VariantPosition;
+
+use super::generator::{Football, Generator, Reference};
+use super::table::Table;
+use super::tuned::{Board, Instructions, Tuned};
+use super::{Branch, Depth, Nodes, Position, Variant};
+use crate::football::Readings;
+
+/// Below this depth, counting a position again is as quick as looking it up or sharing it out.
+const WORTHWHILE_DEPTH: Depth = 3;
+
+/// Enough pieces of work to keep every thread busy to the end, and a progress bar moving.
+const ENOUGH_SUBTREES: usize = 2000;
+
+/// Called as each subtree is finished, with the number that there are.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the count exceeds 3.4e38, the most that a total can hold; use a smaller depth")]
+pub struct Overflow;
+
+/// Which generator counts standard chess and Chess960. Each other game has only one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Tuned(Instructions),
+    Reference,
+}
+
+/// Counts positions under one set of rules, and remembers what it has counted.
+#[derive(Debug)]
+pub struct Counter {
+    rules: Rules,
+    table: Option<Table>,
+}
+
+#[derive(Debug)]
+enum Rules {
+    Tuned(Tuned),
+    Reference,
+    Football(Readings),
+}
+
+impl Counter {
+    pub fn new(variant: Variant, method: Method, hash_megabytes: u32) -> Self {
+        let rules = match (variant, method) {
+            (Variant::Football(readings), _) => Rules::Football(readings),
+            (Variant::Chess | Variant::Chess960, Method::Tuned(instructions)) => {
+                Rules::Tuned(Tuned::new(instructions))
+            }
+            _ => Rules::Reference,
+        };
+        Self { rules, table: Table::new(hash_megabytes) }
+    }
+
+    /// The generator's name in reports.
+    pub fn name(&self) -> &'static str {
+        match self.rules {
+            Rules::Tuned(_) => "tuned",
+            Rules::Reference => "reference",
+            Rules::Football(_) => "football",
+        }
+    }
+
+    pub fn count(
+        &self,
+        position: &Position,
+        depth: Depth,
+        progress: Progress,
+    ) -> Result<Nodes, Overflow> {
+        sum(self.count_each([position], depth, progress)?)
+    }
+
+    /// The count under each legal move, in the order of their names. Depth 0 has no moves.
+    pub fn divide(
+        &self,
+        position: &Position,
+        depth: Depth,
+        progress: Progress,
+    ) -> Result<Vec<(Branch, Nodes)>, Overflow> {
+        let Some(below) = depth.checked_sub(1) else { return Ok(Vec::new()) };
+        let branches = position.branches();
+        let children = branches.iter().map(|branch| &branch.position);
+        let counts = self.count_each(children, below, progress)?;
+        Ok(branches.into_iter().zip(counts).collect())
+    }
+
+    fn count_each<'a>(
+        &self,
+        positions: impl IntoIterator<Item = &'a Position>,
+        depth: Depth,
+        progress: Progress,
+    ) -> Result<Vec<Nodes>, Overflow> {
+        let table = self.table.as_ref();
+        let (mut tuned, mut reference, mut football) = (Vec::new(), Vec::new(), Vec::new());
+        for position in positions {
+            match (&self.rules, position) {
+                (Rules::Tuned(_), Position::Chess(VariantPosition::Chess(chess))) => {
+                    tuned.push(Board::new(chess));
+                }
+                (Rules::Reference, Position::Chess(chess)) => reference.push(chess.clone()),
+                (Rules::Football(_), Position::Football(men, _)) => football.push(men.clone()),
+                _ => unreachable!("a counter is given only positions of its own variant"),
+            }
+        }
+        match self.rules {
+            Rules::Tuned(generator) => in_parallel(&generator, table, tuned, depth, progress),
+            Rules::Reference => in_parallel(&Reference, table, reference, depth, progress),
+            Rules::Football(readings) => {
+                in_parallel(&Football(readings), table, football, depth, progress)
+            }
+        }
+    }
+}
+
+pub fn sum(counts: impl IntoIterator<Item = Nodes>) -> Result<Nodes, Overflow> {
+    counts.into_iter().try_fold(0, Nodes::checked_add).ok_or(Overflow)
+}
+
+/// Whether a level of the tree, with this depth still to go, is too coarse to share out.
+pub(super) fn is_worth_splitting(subtrees: usize, depth: Depth) -> bool {
+    depth > WORTHWHILE_DEPTH && subtrees < ENOUGH_SUBTREES
+}
+
+fn in_parallel<G: Generator>(
+    generator: &G,
+    table: Option<&Table>,
+    roots: Vec<G::Node>,
+    mut depth: Depth,
+    progress: Progress,
+) -> Result<Vec<Nodes>, Overflow> {
+    let mut totals = vec![0; roots.len()];
+    let mut subtrees: Vec<_> = roots.into_iter().enumerate().collect();
+    while is_worth_splitting(subtrees.len(), depth) {
+        for (root, node) in std::mem::take(&mut subtrees) {
+            generator.children(&node, |child| subtrees.push((root, child)));
+        }
+        depth -= 1;
+    }
+    // Subtrees differ too much in size for rayon's usual long runs.
+    let counts = subtrees.par_iter().with_max_len(8).map(|(root, node)| {
+        let nodes = count(generator, table, node, depth)?;
+        progress(subtrees.len());
+        Ok((*root, nodes))
+    });
+    for (root, nodes) in counts.collect::<Result<Vec<_>, _>>()? {
+        totals[root] = sum([totals[root], nodes])?;
+    }
+    Ok(totals)
+}
+
+fn count<G: Generator>(
+    generator: &G,
+    table: Option<&Table>,
+    node: &G::Node,
+    depth: Depth,
+) -> Result<Nodes, Overflow> {
+    if depth == 0 {
+        return Ok(1);
+    }
+    if let Some(nodes) = generator.count_directly(node, depth) {
+        return Ok(nodes.into());
+    }
+    let memo = table
+        .filter(|_| depth >= WORTHWHILE_DEPTH)
+        .and_then(|table| Some((table, generator.key(node)?)));
+    if let Some(nodes) = memo.and_then(|(table, key)| table.get(&key, depth)) {
+        return Ok(nodes);
+    }
+    let mut total = Ok(0);
+    generator.children(node, |child| {
+        total = total.and_then(|total| sum([total, count(generator, table, &child, depth - 1)?]));
+    });
+    if let Some((table, key)) = memo {
+        table.insert(key, depth, total?);
+    }
+    total
+}

@@ -1,0 +1,199 @@
+//! Reading what an engine prints for `go perft`. No standard covers it, so the spellings are many.
+
+use shakmaty::uci::UciMove;
+
+use crate::perft::suite::whole_number;
+use crate::perft::{Depth, Nodes, Position};
+
+/// What one line says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statement {
+    Move(UciMove, Nodes),
+    Total(Nodes),
+    /// A move or a total with something other than a count after it.
+    Garbled,
+    /// The end of a search, which is how an engine without perft answers.
+    BestMove,
+    /// Timings, boards, banners and so on.
+    Chatter,
+}
+
+/// Words that may come before the move on its line.
+const PREAMBLE: [&str; 7] = ["info", "string", "move", "currmove", "divide", "perft", "depth"];
+
+/// Words that end the label of a total.
+const TOTAL_LABELS: [&str; 10] = [
+    "nodes",
+    "searched",
+    "visited",
+    "total",
+    "perft",
+    "result",
+    "count",
+    "leaves",
+    "leafs",
+    "positions",
+];
+
+pub fn read(line: &str, position: &Position, depth: Depth) -> Statement {
+    let words = words(line);
+    let lowercase: Vec<_> = words.iter().map(|word| word.to_lowercase()).collect();
+    let lowercase: Vec<_> = lowercase.iter().map(String::as_str).collect();
+    if lowercase.first() == Some(&"bestmove") {
+        return Statement::BestMove;
+    }
+    if lowercase.iter().any(|&word| word == "pv" || word == "score") {
+        return Statement::Chatter;
+    }
+    let is_preamble = |word: &&&str| PREAMBLE.contains(word) || whole_number(word).is_some();
+    let start = lowercase.iter().take_while(|word| is_preamble(word) && **word != "0000").count();
+    let has_colon = line.contains(':');
+    match words.get(start).and_then(|word| move_name(word, position)) {
+        Some(name) => match count_of_move(&lowercase[start + 1..]) {
+            Some(nodes) => Statement::Move(name, nodes),
+            None if depth == 1 && (!has_colon || words.len() == start + 1) => {
+                Statement::Move(name, 1)
+            }
+            None => Statement::Garbled,
+        },
+        None => total(&lowercase, depth, has_colon),
+    }
+}
+
+fn words(line: &str) -> Vec<String> {
+    // An equals sign separates, except in a promotion such as `e8=Q`.
+    let is_promotion = |at: usize| {
+        line[..at].ends_with(['1', '8']) && line[at + 1..].starts_with(char::is_alphabetic)
+    };
+    let spaced = |(at, c)| if c == '=' && !is_promotion(at) { ' ' } else { c };
+    let line: String = line.char_indices().map(spaced).collect();
+    let words = line.split(|c: char| c.is_whitespace() || ":()[]|".contains(c));
+    let words = words.map(|word| word.trim_end_matches([',', ';', '.']));
+    let is_filler = |word: &str| word == "is" || !word.contains(char::is_alphanumeric);
+    words.filter(|word| !is_filler(word)).map(str::to_owned).collect()
+}
+
+/// `e7e8q`, `E7-E8Q`, `Ng1xf3+`, or a legal move in SAN.
+fn move_name(word: &str, position: &Position) -> Option<UciMove> {
+    let coordinates = word.to_lowercase().replace(['-', 'x', '=', '+', '#'], "");
+    let after_letter = word.starts_with(['K', 'Q', 'R', 'B', 'N', 'P']).then(|| &coordinates[1..]);
+    let parsed = coordinates.parse().ok().or_else(|| after_letter?.parse().ok());
+    parsed.or_else(|| position.name_of_san(word))
+}
+
+fn count_of_move(words: &[&str]) -> Option<Nodes> {
+    let labelled = words.iter().position(|&word| word == "nodes");
+    let labelled = labelled.and_then(|at| whole_number(words.get(at + 1)?));
+    labelled.or_else(|| words.iter().find_map(|word| whole_number(word)))
+}
+
+fn total(words: &[&str], depth: Depth, has_colon: bool) -> Statement {
+    let mut words = words.to_vec();
+    let numbers = words.iter().filter_map(|word| whole_number(word)).count();
+    // Take out the depth of `perft(3) = 8902` or `depth 3 nodes 8902`, leaving its label.
+    let stated_depth = words.windows(2).enumerate().find_map(|(at, pair)| {
+        let is_depth = pair[0] == "depth" || pair[0] == "perft" && (numbers > 1 || !has_colon);
+        Some((at, whole_number(pair[1]).filter(|_| is_depth)?))
+    });
+    if let Some((at, stated)) = stated_depth {
+        if stated != depth.into() {
+            return Statement::Chatter;
+        }
+        words.splice(at..at + 2, ["perft"]);
+    }
+    let is_label = |word: &str| TOTAL_LABELS.contains(&word);
+    let pairs = || words.windows(2).map(|pair| (pair[0], pair[1]));
+    let after_label = || pairs().find_map(|(a, b)| whole_number(b).filter(|_| is_label(a)));
+    let before_label = || pairs().find_map(|(a, b)| whole_number(a).filter(|_| b == "nodes"));
+    let nodes = match words[..] {
+        [alone] => whole_number(alone),
+        _ if words.contains(&"per") && numbers == 1 => None,
+        _ => after_label().or_else(before_label),
+    };
+    match (nodes, &words[..]) {
+        (Some(nodes), _) => Statement::Total(nodes),
+        (None, ["nodes", "searched", _] | ["nodes" | "total", _]) if has_colon => {
+            Statement::Garbled
+        }
+        (None, _) => Statement::Chatter,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::perft::Variant;
+
+    fn assert_all_read_as(expected: Statement, depth: Depth, lines: &[&str]) {
+        let position = Position::from_fen("k7/4P3/8/8/8/8/8/4K2R w K -", Variant::Chess).unwrap();
+        for line in lines {
+            assert_eq!(read(line, &position, depth), expected, "{line}");
+        }
+    }
+
+    fn listed(name: &str, nodes: Nodes) -> Statement {
+        Statement::Move(name.parse().unwrap(), nodes)
+    }
+
+    #[test]
+    fn a_move_is_read_in_the_usual_spellings() {
+        let lines = [
+            "e7e8q: 1234",
+            "e7e8q 1234",
+            "e7e8q:1234",
+            "e7e8Q - 1,234",
+            "E7-E8=Q = 1234",
+            "e8=Q+ -> 1234",
+            " 12. e7e8q\t1234 nodes",
+            "move: e7e8q, nodes: 1234",
+            "info string e7e8q: 1234",
+            "info depth 3 currmove e7e8q currmovenumber 7 nodes 1234",
+        ];
+        assert_all_read_as(listed("e7e8q", 1234), 3, &lines);
+        assert_all_read_as(listed("e1g1", 1), 1, &["e1g1", "e1g1: 1", "O-O 1", "0-0", "Ke1-g1"]);
+        assert_all_read_as(listed("0000", 7), 2, &["0000: 7"]);
+    }
+
+    #[test]
+    fn a_total_is_read_in_the_usual_spellings() {
+        let lines = [
+            "Nodes searched: 8902",
+            "Nodes searched  : 8,902",
+            "8902",
+            "Total: 8902",
+            "Total nodes = 8902",
+            "NODES 8902",
+            "Perft: 8902",
+            "perft(3) = 8902",
+            "Perft 3: 8902 (0.01 s)",
+            "Depth 3: 8902",
+            "info depth 3 time 2 nodes 8902 nps 4451000",
+            "8902 nodes in 2 ms",
+        ];
+        assert_all_read_as(Statement::Total(8902), 3, &lines);
+    }
+
+    #[test]
+    fn other_numbers_are_not_totals() {
+        let lines = [
+            "Moves: 20",
+            "Total time (ms) : 2",
+            "Nodes/second: 4451000",
+            "Nodes per second: 4451000",
+            "4451000 nodes per second",
+            "perft(2) = 400",
+            "Running perft to depth 3",
+            "go perft 3",
+            "info depth 3 score cp 20 nodes 55 pv e1e2",
+            "info string NNUE evaluation using nn-ad9b42354671.nnue enabled",
+            "ÀK é",
+        ];
+        assert_all_read_as(Statement::Chatter, 3, &lines);
+    }
+
+    #[test]
+    fn a_count_that_is_no_number_is_garbled() {
+        let lines = ["Nodes searched: banana", "Nodes searched: -5", "Total: 1e9", "e1e2: nan"];
+        assert_all_read_as(Statement::Garbled, 1, &lines);
+    }
+}

@@ -1,0 +1,152 @@
+//! One count by the engine, held against ours move by move.
+
+use shakmaty::uci::UciMove;
+
+use super::{Error, Subject};
+use crate::perft::{Branch, Counter, Depth, Nodes, Route, sum};
+
+/// An engine, and the counter that it answers to.
+#[derive(Debug)]
+pub struct Examiner<'a> {
+    pub subject: &'a mut Subject,
+    pub counter: &'a Counter,
+}
+
+#[derive(Clone, Debug)]
+pub struct Audit {
+    pub ours: Nodes,
+    pub theirs: Nodes,
+    /// The engine's lines, which are none if it prints only a total.
+    pub listed: Vec<(UciMove, Nodes)>,
+    pub wrong_moves: Vec<WrongMove>,
+    /// The legal moves under which the fault may lie.
+    pub(super) suspects: Vec<Suspect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WrongMove {
+    pub name: UciMove,
+    pub mistake: Mistake,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Mistake {
+    #[error("missing")]
+    Missing,
+    #[error("extra")]
+    Extra,
+    #[error("duplicated")]
+    Duplicated,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Suspect {
+    /// Named as the engine names it.
+    pub branch: Branch,
+    pub ours: Nodes,
+    pub theirs: Option<Nodes>,
+}
+
+impl Audit {
+    /// Equal totals are not enough, since two mistakes may cancel.
+    pub fn is_clean(&self) -> bool {
+        let is_disputed = self.suspects.iter().any(|suspect| suspect.theirs.is_some());
+        self.ours == self.theirs && self.wrong_moves.is_empty() && !is_disputed
+    }
+}
+
+impl Examiner<'_> {
+    /// The depth is at least 1.
+    pub fn audit(&mut self, route: &Route, depth: Depth) -> Result<Audit, Error> {
+        let legal = self.counter.divide(&route.end, depth, &|_| ())?;
+        let ours = sum(legal.iter().map(|&(_, nodes)| nodes))?;
+        if depth > 1 && self.subject.needs_warm_up_for(ours) {
+            self.audit(route, depth - 1)?;
+        }
+        let answer = self.subject.ask(route, depth, ours)?;
+        let listed_total = || answer.moves.iter().fold(0, |sum: Nodes, m| sum.saturating_add(m.1));
+        let theirs = answer.total.unwrap_or_else(listed_total);
+        let (wrong_moves, suspects) = if answer.moves.is_empty() && theirs > 0 {
+            let suspect = |(branch, ours)| Suspect { branch, ours, theirs: None };
+            (Vec::new(), legal.into_iter().map(suspect).collect())
+        } else {
+            compare(legal, answer.moves.clone(), depth)
+        };
+        Ok(Audit { ours, theirs, listed: answer.moves, wrong_moves, suspects })
+    }
+}
+
+fn compare(
+    mut legal: Vec<(Branch, Nodes)>,
+    mut listed: Vec<(UciMove, Nodes)>,
+    depth: Depth,
+) -> (Vec<WrongMove>, Vec<Suspect>) {
+    adopt_castling_names(&mut legal, &listed);
+    let (mut wrong_moves, mut suspects) = (Vec::new(), Vec::new());
+    let mut note = |name, mistake| {
+        if !wrong_moves.contains(&WrongMove { name, mistake }) {
+            wrong_moves.push(WrongMove { name, mistake });
+        }
+    };
+    let legal_names: Vec<_> = legal.iter().map(|(branch, _)| branch.name).collect();
+    for (branch, ours) in legal {
+        let exact = listed.iter().position(|&line| line == (branch.name, ours));
+        let line = exact.or_else(|| listed.iter().position(|&(name, _)| name == branch.name));
+        // A line with no nodes means the same as no line. Engines differ in which they print.
+        match line.map_or(0, |line| listed.remove(line).1) {
+            theirs if theirs == ours => {}
+            0 if depth == 1 || line.is_none() => note(branch.name, Mistake::Missing),
+            _ if depth == 1 => note(branch.name, Mistake::Duplicated),
+            theirs => suspects.push(Suspect { branch, ours, theirs: Some(theirs) }),
+        }
+    }
+    for (name, _) in listed.into_iter().filter(|&(_, nodes)| nodes > 0) {
+        note(name, if legal_names.contains(&name) { Mistake::Duplicated } else { Mistake::Extra });
+    }
+    (wrong_moves, suspects)
+}
+
+/// Renames castling where the engine writes it the other way. In Chess960 that may also be the name
+/// of a king's step, which then has to be listed twice.
+fn adopt_castling_names(legal: &mut [(Branch, Nodes)], listed: &[(UciMove, Nodes)]) {
+    let lines = |name| listed.iter().filter(|line| line.0 == name).count();
+    for index in 0..legal.len() {
+        let Branch { name, alias: Some(alias), .. } = legal[index].0 else { continue };
+        let namesakes = legal.iter().filter(|(branch, _)| branch.name == alias).count();
+        if lines(name) == 0 && lines(alias) > namesakes {
+            legal[index].0.name = alias;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::perft::{Position, Variant};
+
+    /// The verdict on an engine that lists the legal moves, less and plus some.
+    fn verdict(fen: &str, less: &str, plus: &str) -> String {
+        let branches = Position::from_fen(fen, Variant::Chess).unwrap().branches();
+        let names = branches.iter().map(|branch| branch.name.to_string());
+        let names =
+            names.filter(|name| name != less).chain(plus.split_whitespace().map(Into::into));
+        let listed = names.map(|name| (name.parse().unwrap(), 1)).collect();
+        let (wrong, _) = compare(branches.into_iter().map(|b| (b, 1)).collect(), listed, 1);
+        wrong.iter().map(|wrong| format!("{} {};", wrong.mistake, wrong.name)).collect()
+    }
+
+    #[test]
+    fn castling_may_be_written_either_way_but_not_both() {
+        let fen = "4k3/8/8/8/8/8/8/4K2R w K -";
+        assert_eq!(verdict(fen, "e1g1", "e1h1"), "");
+        assert_eq!(verdict(fen, "", "e1h1"), "extra e1h1;");
+        assert_eq!(verdict(fen, "", "e1g1 e1g1"), "duplicated e1g1;");
+    }
+
+    #[test]
+    fn castling_is_told_from_a_kings_step_of_the_same_name() {
+        let fen = "4k3/8/8/8/8/8/8/5K1R w H -";
+        assert_eq!(verdict(fen, "f1h1", "f1g1"), "");
+        assert_eq!(verdict(fen, "f1h1", ""), "missing f1h1;");
+    }
+}

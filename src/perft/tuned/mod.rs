@@ -1,0 +1,80 @@
+//! The fast generator for standard chess and Chess960.
+//!
+//! Nearly all the time goes to [`replies::count_two_plies`]. It is compiled twice, with and without
+//! the instructions that `cargo install` may not assume, and everything under it is
+//! `#[inline(always)]` so that it is compiled twice as well.
+
+mod board;
+mod movegen;
+mod replies;
+#[cfg(test)]
+mod tests;
+
+pub use self::board::Board;
+use self::movegen::MoveList;
+use super::Depth;
+use super::generator::Generator;
+use super::table::Key;
+
+/// Which of the processor's instructions the counter may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instructions {
+    /// POPCNT, BMI1 and BMI2, if this processor has them.
+    Best,
+    Portable,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuned {
+    count_two_plies: fn(&Board) -> u64,
+}
+
+impl Tuned {
+    pub fn new(instructions: Instructions) -> Self {
+        let accelerated = accelerated().filter(|_| instructions == Instructions::Best);
+        Self { count_two_plies: accelerated.unwrap_or(replies::count_two_plies) }
+    }
+}
+
+impl Generator for Tuned {
+    type Node = Board;
+
+    fn children(&self, board: &Board, mut visit: impl FnMut(Board)) {
+        let mut moves = MoveList::new();
+        board.generate(&mut moves);
+        moves.iter().for_each(|&m| visit(board.after(m)));
+    }
+
+    fn count_directly(&self, board: &Board, depth: Depth) -> Option<u64> {
+        match depth {
+            1 => Some(board.count_moves() as u64),
+            2 => Some((self.count_two_plies)(board)),
+            _ => None,
+        }
+    }
+
+    fn key(&self, board: &Board) -> Option<Key> {
+        Some(board.key())
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "choosing instructions at run time has no safe form")]
+fn accelerated() -> Option<fn(&Board) -> u64> {
+    #[target_feature(enable = "popcnt,bmi1,bmi2")]
+    fn count_two_plies(board: &Board) -> u64 {
+        replies::count_two_plies(board)
+    }
+
+    let is_supported = is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2");
+    // SAFETY: The function is safe code, whose only demand is a processor with the three features
+    // that it enables. This is the one way to reach it, and all three have just been detected.
+    is_supported.then_some(|board| unsafe { count_two_plies(board) })
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn accelerated() -> Option<fn(&Board) -> u64> {
+    None
+}

@@ -1,0 +1,269 @@
+//! The last two plies, counted without playing most moves of the first.
+//!
+//! Their replies are counted once, as if we had passed. A *calm* move is one that cannot alter a
+//! check, a pin, castling or where their king may step. It changes that count only by what our man
+//! blocked and offered where it stood, and blocks, offers or takes where it lands, and that can be
+//! summed for a whole set of moves at once. Only the other moves are played.
+
+use shakmaty::{Bitboard, Color, Rank, Role, Square, attacks};
+
+use super::board::{Board, Move, Slide, UP, UP_LEFT, UP_RIGHT, pawn_reach, stepped};
+use super::movegen::{MoveList, Sink, castling_paths, origin};
+
+#[inline(always)]
+pub fn count_two_plies(board: &Board) -> u64 {
+    let mut to_play = MoveList::new();
+    let turned = board.turned();
+    let court = Court::survey(board, &turned);
+    let mut sorter = Sorter {
+        board,
+        traffic: Traffic::survey(board, board.them & !court.pinned),
+        court,
+        after_pass: turned.count_moves() as i64,
+        calm_replies: 0,
+        to_play: &mut to_play,
+    };
+    board.generate(&mut sorter);
+    let mut total = sorter.calm_replies.cast_unsigned();
+    for &m in &to_play {
+        total += board.after(m).count_moves() as u64;
+    }
+    total
+}
+
+/// The squares that matter to their king. A calm move neither leaves nor enters one.
+struct Court {
+    /// Squares that matter whatever stands there.
+    any: Bitboard,
+    /// Squares that matter for a man of one role, from pawn to king.
+    by_role: [Bitboard; 6],
+    /// Their pinned men, who move within `any` and so never feel a calm move.
+    pinned: Bitboard,
+}
+
+impl Court {
+    #[inline(always)]
+    fn survey(board: &Board, turned: &Board) -> Self {
+        let king = board.king(board.them);
+        let occupied = board.occupied() ^ king;
+        // Taking a neighbour gives him a new square to step on.
+        let mut any = attacks::king_attacks(king) & board.them;
+        let mut steps = attacks::king_attacks(king) & !board.them;
+        for rook in turned.castling & turned.us {
+            let (walk, crossed) = castling_paths(king.flip_vertical(), rook);
+            if (crossed & turned.us).without(rook) == king.flip_vertical().into() {
+                steps |= walk.flip_vertical().without(king);
+                any.add(Rank::Eighth);
+            }
+        }
+        // A promotion counts four times, which `Traffic` does not know.
+        let promoting = board.them & board.pawns & Rank::Second;
+        any |= promoting | promoting.shift(-UP) | pawn_reach(promoting, -1);
+
+        let mut pinned = Bitboard::EMPTY;
+        for slider in board.aligned_sliders(king) & board.us {
+            let way = attacks::between(king, slider);
+            let blockers = way & occupied;
+            if blockers.count() <= 2 {
+                any |= way;
+            }
+            if !blockers.more_than_one() {
+                pinned |= blockers;
+            }
+        }
+        // Sliders matter behind one of their men too, where they pin it.
+        let x_ray = |slide: Slide| {
+            slide.reach(king, occupied & !(slide.reach(king, occupied) & board.them))
+        };
+        let (mut diagonal, mut straight) = (x_ray(Slide::Diagonal), x_ray(Slide::Straight));
+        let (mut knight, mut near) = (attacks::knight_attacks(king), Bitboard::EMPTY);
+        for step in steps {
+            diagonal |= attacks::bishop_attacks(step, occupied);
+            straight |= attacks::rook_attacks(step, occupied);
+            knight |= attacks::knight_attacks(step);
+            near |= attacks::king_attacks(step);
+            for slider in board.aligned_sliders(step) & board.us {
+                let way = attacks::between(step, slider);
+                if !(way & occupied).more_than_one() {
+                    any |= way;
+                }
+            }
+        }
+        let pawn = pawn_reach(steps.with(king), -1);
+        Self { any, by_role: [pawn, knight, diagonal, straight, diagonal | straight, near], pinned }
+    }
+
+    #[inline(always)]
+    fn of(&self, role: Role) -> Bitboard {
+        self.any | self.by_role[role as usize - 1]
+    }
+}
+
+/// Where their unpinned pawns and sliders go, and so where a man of ours changes their moves.
+struct Traffic {
+    men: Bitboard,
+    pawn_captures: [Bitboard; 2],
+    /// Where a man stops a pawn's step, and where it stops a double step as well.
+    pawn_steps: [Bitboard; 2],
+    /// The two squares in front of each pawn on its home rank.
+    lanes: Bitboard,
+    diagonal: Bitboard,
+    straight: Bitboard,
+}
+
+impl Traffic {
+    #[inline(always)]
+    fn survey(board: &Board, men: Bitboard) -> Self {
+        let (pawns, empty) = (men & board.pawns, !board.occupied());
+        let halfway = (pawns & Rank::Seventh).shift(-UP);
+        let (mut diagonal, mut straight) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        for from in men & board.diagonal {
+            diagonal |= attacks::bishop_attacks(from, !empty);
+        }
+        for from in men & board.straight {
+            straight |= attacks::rook_attacks(from, !empty);
+        }
+        Self {
+            men,
+            pawn_captures: [stepped(pawns, -UP_LEFT), stepped(pawns, -UP_RIGHT)],
+            pawn_steps: [
+                pawns.shift(-UP) | (halfway & empty).shift(-UP),
+                halfway & empty.shift(UP),
+            ],
+            lanes: halfway | halfway.shift(-UP),
+            diagonal,
+            straight,
+        }
+    }
+}
+
+/// Sums the replies to calm moves, and sets the other moves aside.
+struct Sorter<'a> {
+    board: &'a Board,
+    court: Court,
+    traffic: Traffic,
+    after_pass: i64,
+    calm_replies: i64,
+    to_play: &'a mut MoveList,
+}
+
+/// What a man of ours on some squares does to their moves, taking each square alone.
+struct Presence {
+    /// The moves that it offers, less those that it blocks.
+    replies: i64,
+    /// The lines along which it blocks sliders.
+    lines: Bitboard,
+}
+
+impl Sorter<'_> {
+    #[inline(always)]
+    fn presence(&self, squares: Bitboard) -> Presence {
+        let Traffic { pawn_captures: [left, right], pawn_steps: [single, double], .. } =
+            self.traffic;
+        let offered = (squares & left).count() + (squares & right).count();
+        let blocked = (squares & single).count() + (squares & double).count();
+        let mut presence =
+            Presence { replies: offered as i64 - blocked as i64, lines: Bitboard::EMPTY };
+        self.block_sliders(Slide::Diagonal, squares & self.traffic.diagonal, &mut presence);
+        self.block_sliders(Slide::Straight, squares & self.traffic.straight, &mut presence);
+        presence
+    }
+
+    #[inline(always)]
+    fn block_sliders(&self, slide: Slide, squares: Bitboard, presence: &mut Presence) {
+        for square in squares {
+            let view = slide.reach(square, self.board.occupied());
+            for slider in view & self.traffic.men & self.board.sliders(slide) {
+                let line = attacks::ray(slider, square);
+                let behind = view & line & !attacks::between(slider, square) & !self.board.them;
+                presence.replies -= behind.count() as i64;
+                presence.lines |= line;
+            }
+        }
+    }
+
+    /// What a capture does to their moves, once our man has left `from`: the victim's moves are
+    /// gone, and each of its defenders can take back.
+    #[inline(always)]
+    fn capture(&self, from: Square, to: Square) -> i64 {
+        let board = self.board;
+        let occupied = board.occupied() ^ from;
+        let mut reach = Bitboard::EMPTY;
+        if board.pawns.contains(to) {
+            let step = Bitboard::from(to).shift(-UP) & !occupied;
+            reach = step | (step & Rank::Sixth).shift(-UP) & !occupied;
+            reach |= attacks::pawn_attacks(Color::Black, to) & occupied;
+        } else if board.knights.contains(to) {
+            reach = attacks::knight_attacks(to);
+        } else {
+            if board.diagonal.contains(to) {
+                reach |= attacks::bishop_attacks(to, occupied);
+            }
+            if board.straight.contains(to) {
+                reach |= attacks::rook_attacks(to, occupied);
+            }
+        }
+        let defenders = board.attackers(to, occupied) & self.traffic.men;
+        defenders.count() as i64 - (reach & !board.them).count() as i64
+    }
+}
+
+impl Sink for Sorter<'_> {
+    #[inline(always)]
+    fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
+        let court = self.court.of(role);
+        let mut calm = if court.contains(from) { Bitboard::EMPTY } else { targets & !court };
+        if calm.any() {
+            let departure = self.presence(from.into());
+            // Two squares on one man's path do not count separately.
+            let mut entangled = departure.lines;
+            if self.traffic.lanes.contains(from) {
+                entangled |= self.traffic.lanes & from.file();
+            }
+            calm &= !entangled | self.board.them;
+            self.calm_replies += calm.count() as i64 * (self.after_pass - departure.replies);
+            self.calm_replies += self.presence(calm & !self.board.them).replies;
+            for to in calm & self.board.them {
+                self.calm_replies += self.capture(from, to);
+            }
+        }
+        self.to_play.piece(role, from, targets & !calm);
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: i32, targets: Bitboard) {
+        let court = self.court.of(Role::Pawn);
+        let mut calm = targets & !court & !court.shift(step);
+        let is_capture = step % UP != 0;
+        if !is_capture {
+            // As above, the pawn may be staying on a rook's path or in a pawn's lane.
+            calm &= !(self.traffic.straight | self.traffic.lanes).shift(step);
+        }
+        if step == 2 * UP {
+            let their_pawns = self.board.them & self.board.pawns;
+            calm &= !pawn_reach(their_pawns, -1).shift(UP);
+        }
+        if calm.any() {
+            self.calm_replies += calm.count() as i64 * self.after_pass;
+            self.calm_replies -= self.presence(calm.shift(-step)).replies;
+            if is_capture {
+                for to in calm {
+                    self.calm_replies += self.capture(origin(to, step), to);
+                }
+            } else {
+                self.calm_replies += self.presence(calm).replies;
+            }
+        }
+        self.to_play.pawns(step, targets & !calm);
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, step: i32, targets: Bitboard) {
+        self.to_play.promotions(step, targets);
+    }
+
+    #[inline(always)]
+    fn special(&mut self, m: Move) {
+        self.to_play.special(m);
+    }
+}
