@@ -1,10 +1,69 @@
 //! `linesman rules`.
 
+use std::io::Write;
+
 use super::{Console, Status};
+use crate::output::table::{Align, Table};
+use crate::pgn::Rule;
 
+/// List the rules that `validate` applies, or explain one
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The rule to explain
+    rule: Option<Rule>,
 
-pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
-    anyhow::bail!("`rules` is not implemented")
+    /// Explain every rule, as a page of Markdown
+    #[arg(long, conflicts_with = "rule")]
+    markdown: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  linesman rules
+  linesman rules illegal-move
+  linesman rules --markdown > docs/rules.md";
+
+const PREFACE: &str = "\
+# Rules
+
+These are the rules of [`linesman validate`](validate.md). An error fails the run. A warning is
+shown and does not. A style finding is hidden. `--strict` shows all three and fails on any, and
+`--ignore RULE` leaves one out. `linesman rules --markdown` writes this page.";
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+    let mut out = console.out();
+    if let Some(rule) = args.rule {
+        writeln!(out, "{rule} ({}): {}.\n", rule.severity(), rule.summary())?;
+        writeln!(out, "{}", wrapped(rule.explanation()))?;
+    } else if args.markdown {
+        writeln!(out, "{PREFACE}")?;
+        for rules in Rule::ALL.chunk_by(|a, b| a.severity() == b.severity()) {
+            writeln!(out, "\n## Severity: {}", rules[0].severity())?;
+            for rule in rules {
+                let text = wrapped(&format!("{}. {}", rule.summary(), rule.explanation()));
+                writeln!(out, "\n### {rule}\n\n{text}")?;
+            }
+        }
+    } else {
+        let mut table =
+            Table::new(&["rule", "severity", "meaning"].map(|title| (title, Align::Left)));
+        for rule in Rule::ALL {
+            table.push([rule.name(), &rule.severity().to_string(), rule.summary()]);
+        }
+        writeln!(out, "{table}")?;
+    }
+    Ok(Status::Success)
+}
+
+fn wrapped(text: &str) -> String {
+    const WIDTH: usize = 80;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
 }

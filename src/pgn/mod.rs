@@ -1,5 +1,25 @@
 //! PGN text to games and back.
+//!
+//! A [`Pipeline`] runs a [`Job`] on every game of some files. A job calls [`replay`] with an
+//! [`Observer`], which sees each move played and each flaw found; or [`parse`], for bare tokens.
 
+mod board;
+mod chunks;
+mod export;
+mod parser;
+mod pipeline;
+mod replay;
+mod rule;
+mod tags;
+mod text;
 mod write;
 
-pub use write::Writer;
+pub use board::{Ending, Leniency, Ply, Position, Repetitions, side_name};
+pub use export::export;
+pub use parser::{Flaws, Parsed, Sequel, Source, Tokens, parse};
+pub use pipeline::{Content, Item, Job, Pipeline};
+pub use replay::{Observer, Replayed, Step, replay};
+pub use rule::{Rule, Severity};
+pub use tags::{Tag, Tags};
+pub use text::{PieceLetters, Quoted, Span};
+pub use write::{ROSTER, Writer};

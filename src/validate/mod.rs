@@ -1,1 +1,128 @@
-//! Finding the faults in games.
+//! Checking games: every rule on every game, with a cause and a remedy for each error.
+
+mod checker;
+mod findings;
+mod numbering;
+mod repair;
+mod report;
+mod result;
+mod tags;
+
+use shakmaty::Outcome;
+
+use self::checker::Checker;
+use self::findings::Findings;
+pub use self::findings::{Counts, Filter, Finding};
+pub use self::report::{Diagnostic, Format, Row, Totals};
+use crate::pgn::{self, Job, Parsed, Source};
+use crate::spelling::keyword;
+
+keyword! {
+    #[derive(Default)]
+    pub enum Status {
+        #[default]
+        Valid,
+        Invalid,
+        /// Some of its moves could not be played, for a reason that does not make it invalid
+        Unchecked,
+    }
+}
+
+/// The job of validating, and what to prepare besides the findings.
+#[derive(Debug, Default)]
+pub struct Validation {
+    pub filter: Filter,
+    pub wants_details: bool,
+    pub wants_export: bool,
+}
+
+/// What was found in one game.
+#[derive(Debug, Default)]
+pub struct Verdict {
+    pub status: Status,
+    /// In the order of the text. There may be fewer than `counts` says.
+    pub findings: Vec<Finding>,
+    pub counts: Counts,
+    pub details: Option<Box<Details>>,
+    /// A valid game in the export format.
+    pub export: Option<String>,
+}
+
+/// What a report says about a game besides its findings.
+#[derive(Debug, Default)]
+pub struct Details {
+    pub white: String,
+    pub black: String,
+    pub date: String,
+    pub result: &'static str,
+    /// As far as the main line could be played.
+    pub plies: Option<u32>,
+    pub final_fen: Option<String>,
+}
+
+impl Verdict {
+    /// For a fault that was found without examining a game.
+    pub fn of_finding(finding: Finding, filter: &Filter) -> Self {
+        let mut findings = Findings::new(filter);
+        pgn::Flaws::flaw(&mut findings, finding.rule, finding.span, &finding.message);
+        findings.into_verdict()
+    }
+}
+
+impl Job for Validation {
+    type Outcome = Verdict;
+
+    fn examine(&self, source: Source<'_>) -> (Verdict, usize) {
+        let mut checker = Checker::new(source.text, Findings::new(&self.filter));
+        let replayed = pgn::replay(source, &mut checker);
+        let game = &replayed.game;
+        let (mut findings, start, ending) = checker.finish(&replayed);
+        tags::check(&replayed, &mut findings);
+        let result = result::check(&replayed, ending, &mut findings);
+
+        let mut verdict = findings.into_verdict();
+        if let Some(start) = &start {
+            repair::suggest(source, game.length, start, &mut verdict.findings);
+        }
+        verdict.details = self.wants_details.then(|| {
+            let final_fen = replayed.end.as_ref().map(pgn::Position::fen);
+            Box::new(Details { plies: start.map(|_| replayed.plies), final_fen, ..details(game) })
+        });
+        if self.wants_export && verdict.status == Status::Valid {
+            verdict.export = Some(pgn::export(source, result));
+        }
+        (verdict, game.length)
+    }
+
+    fn weight(verdict: &Verdict) -> usize {
+        const FINDING: usize = 256;
+        let details = verdict.details.as_ref().map(|details| {
+            2 * size_of::<Details>()
+                + details.white.len()
+                + details.black.len()
+                + details.date.len()
+        });
+        let export = verdict.export.as_ref().map(String::capacity);
+        FINDING * verdict.findings.capacity() + details.unwrap_or(0) + export.unwrap_or(0)
+    }
+}
+
+fn details(game: &Parsed<'_>) -> Details {
+    /// The standard's limit on a string (PGN section 7) is 255.
+    const MOST_CHARS: usize = 1000;
+    let value = |name| {
+        let tag = game.tags.get(name);
+        tag.map(|tag| format!("{:.MOST_CHARS$}", tag.value())).unwrap_or_default()
+    };
+    let is_recorded = game.marker.is_some() || game.tags.get("Result").is_some();
+    Details {
+        white: value("White"),
+        black: value("Black"),
+        date: value("Date"),
+        result: Some(game.result()).filter(|_| is_recorded).map_or("", Outcome::as_str),
+        ..Details::default()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,214 @@
+//! Where each game's verdict goes: the terminal, the report, the export and the rejects.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::bail;
+use indicatif::ProgressBar;
+
+use super::Args;
+use crate::cli::destination::{Destination, is_stdout};
+use crate::cli::{Console, Status};
+use crate::output::report::Report;
+use crate::pgn::{Content, Item, Rule, Span};
+use crate::validate::{self, Diagnostic, Filter, Finding, Format, Row, Totals, Verdict};
+
+/// Findings are written in blocks of this size, unless someone is watching them arrive.
+const BLOCK_BYTES: usize = 1 << 16;
+
+pub struct Outputs<'a> {
+    filter: &'a Filter,
+    console: &'a Console,
+    screen: Screen<'a>,
+    csv: Option<Report<Destination, Row>>,
+    export: Option<Destination>,
+    rejects: Option<Rejects>,
+    totals: Totals,
+    status: Status,
+    /// Whether the last game has already reported that its archive breaks off.
+    damage_told: bool,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn open(
+        args: &Args,
+        inputs: &[PathBuf],
+        filter: &'a Filter,
+        console: &'a Console,
+        progress: &'a ProgressBar,
+    ) -> anyhow::Result<Self> {
+        let paths: Vec<&PathBuf> =
+            [&args.csv, &args.export, &args.rejects].into_iter().flatten().collect();
+        for (index, path) in paths.iter().enumerate() {
+            if paths[..index].iter().any(|earlier| identity(earlier) == identity(path)) {
+                bail!("two outputs both go to {}; give each its own path", path.display());
+            }
+        }
+        let open = |path: &Option<PathBuf>| {
+            path.as_ref().map(|path| Destination::open(path, inputs)).transpose()
+        };
+        Ok(Self {
+            filter,
+            console,
+            screen: Screen::new(args.format, paths.iter().any(|path| is_stdout(path)), progress),
+            csv: open(&args.csv)?.map(Report::new).transpose()?,
+            export: open(&args.export)?,
+            rejects: open(&args.rejects)?.map(|out| Rejects { out, owed: b"" }),
+            totals: Totals::default(),
+            status: Status::Success,
+            damage_told: false,
+        })
+    }
+
+    /// Reports a part of the input that could not be read. The run goes on.
+    pub fn fail(&mut self, message: impl Display) {
+        self.screen.progress.suspend(|| self.console.error(message));
+        self.status = Status::Failure;
+    }
+
+    pub fn take(&mut self, item: Item<'_, Verdict>) -> io::Result<()> {
+        let Item { file, context, span, mut locator, content } = item;
+        let text = span.of(context);
+        let damage_told = std::mem::take(&mut self.damage_told);
+        let lone = |rule, span, message| {
+            Verdict::of_finding(Finding::new(rule, span, message), self.filter)
+        };
+        let (game, mut verdict) = match content {
+            Content::Game(number, verdict) => (Some(number), verdict),
+            Content::Oversize(number, message) => {
+                (Some(number), lone(Rule::TooLarge, Span::new(0, 1), message))
+            }
+            Content::Overflow => return self.rejects.as_mut().map_or(Ok(()), |to| to.go_on(text)),
+            Content::Flaw(Rule::DamagedArchive, ..) if damage_told => return Ok(()),
+            Content::Flaw(rule, span, message) => (None, lone(rule, span, message)),
+            Content::Unreadable(error) => {
+                self.screen.flush()?;
+                self.fail(format_args!("cannot read {file}: {error}"));
+                return Ok(());
+            }
+        };
+
+        let line = locator.place().line;
+        let mut located = 0;
+        for finding in &verdict.findings {
+            locator.advance(&text[located..finding.span.start]);
+            located = finding.span.start;
+            let place = locator.place();
+            self.screen.show(Diagnostic {
+                file,
+                game,
+                place,
+                finding,
+                context,
+                offset: span.start,
+            })?;
+            self.damage_told |= game.is_some() && finding.rule == Rule::DamagedArchive;
+        }
+        self.totals.findings += verdict.counts;
+
+        let Some(game) = game else { return Ok(()) };
+        self.totals.add_game(verdict.status);
+        if let (Some(out), Some(export)) = (&mut self.export, verdict.export.take()) {
+            out.write_all(export.as_bytes())?;
+        }
+        if let Some(rejects) =
+            self.rejects.as_mut().filter(|_| verdict.status != validate::Status::Valid)
+        {
+            rejects.start(text)?;
+        }
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.push(&Row::new(file, game, line, verdict)))
+    }
+
+    /// Completes every output. The status says whether all the input could be read.
+    pub fn finish(mut self) -> io::Result<(Totals, Status)> {
+        self.screen.flush()?;
+        let csv = self.csv.map(Report::finish).transpose()?;
+        let rejects = self.rejects.map(Rejects::finish).transpose()?;
+        [csv, self.export, rejects].into_iter().flatten().try_for_each(Destination::finish)?;
+        if self.screen.displaced || self.screen.format == Format::Json {
+            self.console.note(self.totals);
+        } else {
+            writeln!(self.console.out(), "{}", self.totals)?;
+        }
+        Ok((self.totals, self.status))
+    }
+}
+
+/// A path in a form that is the same however it is spelled, though the file may not exist yet.
+fn identity(path: &Path) -> PathBuf {
+    let in_folder = || {
+        let absolute = std::path::absolute(path).ok()?;
+        Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// Where the findings are shown.
+struct Screen<'a> {
+    format: Format,
+    /// Whether another output has taken standard output, which leaves standard error.
+    displaced: bool,
+    coloured: bool,
+    block_bytes: usize,
+    pending: Vec<u8>,
+    progress: &'a ProgressBar,
+}
+
+impl<'a> Screen<'a> {
+    fn new(format: Format, displaced: bool, progress: &'a ProgressBar) -> Self {
+        let (choice, watched) = if displaced {
+            (AutoStream::choice(&io::stderr()), io::stderr().is_terminal())
+        } else {
+            (AutoStream::choice(&io::stdout()), io::stdout().is_terminal())
+        };
+        let block_bytes = if watched { 0 } else { BLOCK_BYTES };
+        let coloured = choice != ColorChoice::Never;
+        Self { format, displaced, coloured, block_bytes, pending: Vec::new(), progress }
+    }
+
+    fn show(&mut self, diagnostic: Diagnostic<'_>) -> io::Result<()> {
+        diagnostic.write(self.format, self.coloured, &mut self.pending)?;
+        if self.pending.len() > self.block_bytes { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.progress.suspend(|| {
+            if self.displaced {
+                anstream::stderr().write_all(&self.pending)
+            } else {
+                anstream::stdout().write_all(&self.pending)
+            }
+        })?;
+        self.pending.clear();
+        Ok(())
+    }
+}
+
+/// Games as they were, with a blank line after each.
+struct Rejects {
+    out: Destination,
+    /// The line ends that the last game still needs, in its own style.
+    owed: &'static [u8],
+}
+
+impl Rejects {
+    fn start(&mut self, text: &[u8]) -> io::Result<()> {
+        self.out.write_all(self.owed)?;
+        self.go_on(text)
+    }
+
+    fn go_on(&mut self, text: &[u8]) -> io::Result<()> {
+        let is_dos = memchr::memmem::find(text, b"\r\n").is_some();
+        let parting: &[u8] = if is_dos { b"\r\n\r\n" } else { b"\n\n" };
+        let endings = [parting, &parting[parting.len() / 2..]];
+        let present = endings.into_iter().find(|ending| text.ends_with(ending));
+        self.owed = &parting[present.map_or(0, <[u8]>::len)..];
+        self.out.write_all(text)
+    }
+
+    fn finish(mut self) -> io::Result<Destination> {
+        self.out.write_all(self.owed).map(|()| self.out)
+    }
+}

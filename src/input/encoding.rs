@@ -1,0 +1,44 @@
+//! UTF-8 and Windows-1252, told apart piece by piece.
+//!
+//! The two agree on ASCII, which is all that PGN's syntax needs. So text stays in its own bytes,
+//! only what is shown or written gets decoded, and one file may mix both encodings.
+
+use std::borrow::Cow;
+
+use encoding_rs::WINDOWS_1252;
+
+/// Reads `bytes` as UTF-8 if they are that, and otherwise as Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    }
+}
+
+/// The character that starts at `offset`, and its length in bytes.
+#[inline]
+pub fn char_at(bytes: &[u8], offset: usize) -> Option<(char, usize)> {
+    let &first = bytes.get(offset)?;
+    if first.is_ascii() { Some((char::from(first), 1)) } else { wide_char(&bytes[offset..]) }
+}
+
+fn wide_char(bytes: &[u8]) -> Option<(char, usize)> {
+    let longest = &bytes[..bytes.len().min(4)];
+    match longest.utf8_chunks().next()?.valid().chars().next() {
+        Some(c) => Some((c, c.len_utf8())),
+        None => Some((decode(&bytes[..1]).chars().next()?, 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_encodings_give_the_same_characters() {
+        assert_eq!(decode(b"\x93Zo\xeb\x94"), decode("“Zoë”".as_bytes()));
+        assert_eq!(char_at(b"1\x960", 1), Some(('–', 1)));
+        assert_eq!(char_at("1–0".as_bytes(), 1), Some(('–', 3)));
+        assert_eq!(char_at(b"1", 1), None);
+    }
+}

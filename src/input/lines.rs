@@ -1,0 +1,91 @@
+//! Lines and columns. A line ends with LF, CRLF or a lone CR.
+
+use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+
+pub fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// Where the line that holds `offset` ends, before its line break.
+pub fn line_end(text: &[u8], offset: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[offset..]).map_or(text.len(), |length| offset + length)
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub line: u64,
+    pub column: u64,
+}
+
+/// Follows a text that arrives in pieces, so that each byte is counted once.
+#[derive(Clone, Copy, Debug)]
+pub struct Locator {
+    place: Place,
+    /// Whether the last byte was a CR, whose LF must not count again.
+    after_return: bool,
+}
+
+impl Default for Locator {
+    fn default() -> Self {
+        Self { place: Place { line: 1, column: 1 }, after_return: false }
+    }
+}
+
+impl Locator {
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    pub fn advance(&mut self, mut text: &[u8]) {
+        let Some(&last) = text.last() else { return };
+        if std::mem::replace(&mut self.after_return, last == b'\r') {
+            text = text.strip_prefix(b"\n").unwrap_or(text);
+        }
+        if let Some(last_break) = memrchr2(b'\n', b'\r', text) {
+            self.place = Place { line: self.place.line + line_breaks(text), column: 1 };
+            text = &text[last_break + 1..];
+        }
+        self.place.column += width(text);
+    }
+}
+
+fn line_breaks(text: &[u8]) -> u64 {
+    let mut breaks = memchr_iter(b'\n', text).count();
+    if memchr(b'\r', text).is_some() {
+        // Blocks small enough to be summed in bytes, which the compiler vectorises.
+        let blocks = text.chunks(128).zip(text[1..].chunks(128));
+        let lone_returns = blocks.map(|(these, next)| {
+            let pairs = these.iter().zip(next);
+            let lone = pairs.map(|(&this, &next)| u8::from((this == b'\r') & (next != b'\n')));
+            usize::from(lone.fold(0, u8::wrapping_add))
+        });
+        breaks += lone_returns.sum::<usize>() + usize::from(text.ends_with(b"\r"));
+    }
+    breaks as u64
+}
+
+/// Characters, in either encoding. An editor does not show a byte order mark, so it has no width.
+fn width(text: &[u8]) -> u64 {
+    if text.is_ascii() {
+        return text.len() as u64;
+    }
+    let visible = |valid: &str| valid.chars().filter(|&c| c != '\u{feff}').count();
+    text.utf8_chunks().map(|run| (visible(run.valid()) + run.invalid().len()) as u64).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_end_counts_once_wherever_the_text_is_cut() {
+        let text = b"a\r\nb\rc\n\r\n\r\rd\xe9f";
+        for cut in 0..=text.len() {
+            let mut locator = Locator::default();
+            locator.advance(&text[..cut]);
+            locator.advance(&text[cut..]);
+            assert_eq!(locator.place(), Place { line: 7, column: 4 }, "cut at {cut}");
+        }
+    }
+}

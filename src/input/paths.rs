@@ -1,0 +1,75 @@
+//! The files that a list of paths stands for.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+const PACKED_ENDINGS: [&str; 4] = [".zst", ".zstd", ".gz", ".bz2"];
+
+/// What a run reads, in order.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    /// Files, where `-` is standard input.
+    pub files: Vec<PathBuf>,
+    /// Why a folder, or a part of one, gave no files.
+    pub problems: Vec<io::Error>,
+}
+
+impl Inputs {
+    /// Takes files as they are, and searches folders for PGN files in the order of their names.
+    pub fn find(paths: &[PathBuf]) -> Self {
+        let mut inputs = Self::default();
+        for path in paths {
+            if !is_stdin(path) && path.is_dir() {
+                inputs.search(path);
+            } else {
+                inputs.files.push(path.clone());
+            }
+        }
+        inputs
+    }
+
+    /// The size on disk, unless one of the inputs is a stream.
+    pub fn total_bytes(&self) -> Option<u64> {
+        let size = |path: &PathBuf| Some(path.metadata().ok().filter(|m| m.is_file())?.len());
+        self.files.iter().map(size).sum()
+    }
+
+    fn search(&mut self, folder: &Path) {
+        let found_before = self.files.len();
+        let is_shown = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            match entry {
+                Ok(entry) => {
+                    // A link to nowhere is kept, so that it is reported and not passed over.
+                    let is_file = entry.path().metadata().map_or(true, |found| found.is_file());
+                    if is_file && is_pgn_name(&entry.file_name().to_string_lossy()) {
+                        self.files.push(entry.into_path());
+                    }
+                }
+                Err(error) => self.problems.push(io::Error::other(error)),
+            }
+        }
+        if self.files.len() == found_before {
+            self.problems.push(io::Error::other(format!(
+                "{} holds no files named *.pgn, *.pgn.zst, *.pgn.gz, *.pgn.bz2 or *.zip; \
+                 name other files one by one",
+                folder.display()
+            )));
+        }
+    }
+}
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Whether a file in a folder or an archive is one to read.
+pub(super) fn is_pgn_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let unpacked = PACKED_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+    unpacked.unwrap_or(&name).ends_with(".pgn") || name.ends_with(".zip")
+}

@@ -1,0 +1,301 @@
+//! Parsing one game so that every byte of it is accounted for.
+//!
+//! pgn-reader does the parsing, but it skips whatever it does not understand and gives no offsets.
+//! So a cursor follows it and confirms each token against the text (`standard`). Where the two part
+//! company, the text is something other than standard PGN: `lenient` reads that one token and says
+//! what is wrong with it, and pgn-reader takes up again after it. Both feed the grammar here.
+
+mod gap;
+mod lenient;
+mod standard;
+
+use std::fmt::Display;
+
+use shakmaty::Outcome;
+use shakmaty::san::SanPlus;
+
+pub use self::gap::{Gap, gap};
+use super::text::tag_pair::{self, TagPair};
+use super::text::{PieceLetters, Quoted, Scanner, Span, layout, words};
+use super::{Rule, Tags};
+use crate::output::text::grouped;
+
+pub const MOST_TAGS: usize = 1000;
+pub const MOST_DEPTH: usize = 1000;
+
+/// Takes note of what is wrong. A message costs nothing unless it is displayed.
+pub trait Flaws {
+    fn flaw(&mut self, rule: Rule, span: Span, message: &dyn Display);
+}
+
+/// Takes a game's tokens in order. Variations are balanced, and at most [`MOST_DEPTH`] deep, unless
+/// a flaw has said otherwise.
+pub trait Tokens: Flaws {
+    /// Comes before any other token.
+    fn tags(&mut self, _tags: &Tags<'_>) {}
+    fn number(&mut self, _number: u32, _span: Span) {}
+    fn san(&mut self, _san: SanPlus, _span: Span) {}
+    fn glyph(&mut self, _glyph: u8) {}
+    /// The span is of the comment's text, without its delimiters.
+    fn comment(&mut self, _span: Span) {}
+    fn open_variation(&mut self, _span: Span) {}
+    fn close_variation(&mut self, _span: Span) {}
+}
+
+/// Drops everything, for finding where a game ends.
+pub struct Skim;
+
+impl Flaws for Skim {
+    fn flaw(&mut self, _: Rule, _: Span, _: &dyn Display) {}
+}
+
+impl Tokens for Skim {}
+
+/// What comes after a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sequel {
+    MoreGames,
+    EndOfFile,
+    /// An archive breaks off, with this message.
+    Damage(String),
+}
+
+/// Text that starts with a game, and may go on with others.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    pub text: &'a [u8],
+    pub sequel: &'a Sequel,
+    pub letters: &'a PieceLetters,
+}
+
+/// What is known of a game once it has been parsed.
+#[derive(Debug)]
+pub struct Parsed<'a> {
+    pub tags: Tags<'a>,
+    /// The result after the moves.
+    pub marker: Option<(Outcome, Span)>,
+    /// The game's length in bytes, which is never zero.
+    pub length: usize,
+}
+
+impl Parsed<'_> {
+    /// The recorded result, from the marker or else from the tag.
+    pub fn result(&self) -> Outcome {
+        let marker = self.marker.map(|(result, _)| result).filter(|result| result.is_known());
+        marker.or_else(|| self.tags.get("Result")?.result()).unwrap_or(Outcome::Unknown)
+    }
+}
+
+pub fn parse<'a>(source: Source<'a>, tokens: &mut impl Tokens) -> Parsed<'a> {
+    let mut parser = Parser::new(source, tokens);
+    parser.choose_letters();
+    while parser.phase != Phase::Done {
+        if parser.letters == PieceLetters::english() {
+            parser.read_standard();
+        }
+        parser.read_leniently();
+    }
+    parser.finish()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Tags,
+    Moves,
+    Done,
+}
+
+struct Parser<'a, 't, T> {
+    source: Source<'a>,
+    tokens: &'t mut T,
+    /// The cursor. Everything before it has been accounted for.
+    at: usize,
+    /// Where the last token ended.
+    last_end: usize,
+    phase: Phase,
+    tags: Tags<'a>,
+    /// Comments among the tags, which wait for the tags to be passed on.
+    early_comments: Vec<Span>,
+    /// The opening parentheses of the variations that the cursor is in.
+    open: Vec<usize>,
+    /// Variations that are open beyond [`MOST_DEPTH`].
+    too_deep: usize,
+    marker: Option<(Outcome, Span)>,
+    /// Whether an error has already explained why the game ends as it does.
+    broke_off: bool,
+    letters: &'a PieceLetters,
+    /// Whether the choice of `letters` is final.
+    letters_settled: bool,
+}
+
+impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
+    fn new(source: Source<'a>, tokens: &'t mut T) -> Self {
+        Self {
+            source,
+            tokens,
+            at: 0,
+            last_end: 0,
+            phase: Phase::Tags,
+            tags: Tags::new(source.text),
+            early_comments: Vec::new(),
+            open: Vec::new(),
+            too_deep: 0,
+            marker: None,
+            broke_off: false,
+            letters: source.letters,
+            letters_settled: false,
+        }
+    }
+
+    fn scanner(&self) -> Scanner<'a> {
+        Scanner::new(self.source.text, self.at)
+    }
+
+    fn quoted(&self, span: Span) -> Quoted<'a> {
+        Quoted(span.of(self.source.text))
+    }
+
+    /// Moves the cursor past a token that starts at it.
+    #[inline]
+    fn take(&mut self, end: usize) -> Span {
+        self.last_end = end;
+        Span::new(std::mem::replace(&mut self.at, end), end)
+    }
+
+    /// Takes a token that belongs among the moves.
+    #[inline]
+    fn take_movetext(&mut self, end: usize) -> Span {
+        if self.phase == Phase::Tags {
+            self.end_tags();
+        }
+        self.take(end)
+    }
+
+    fn end_tags(&mut self) {
+        self.phase = Phase::Moves;
+        self.tokens.tags(&self.tags);
+        self.early_comments.drain(..).for_each(|span| self.tokens.comment(span));
+    }
+
+    fn end_game(&mut self) {
+        if self.phase == Phase::Tags {
+            self.end_tags();
+        }
+        self.phase = Phase::Done;
+    }
+
+    /// Takes a tag, unless it starts the next game.
+    fn tag(&mut self, pair: TagPair) {
+        let name = pair.name.of(self.source.text);
+        if self.tags.get(name).is_some() && !name.is_empty() {
+            // Only a repeated tag can show that a game with no moves is over.
+            let after_blank_line = Scanner::new(self.source.text, self.last_end).skip_spaces() > 1;
+            let is_last = self.tags.iter().next_back().is_some_and(|tag| tag.name() == "Event");
+            if after_blank_line || (name == b"Event" && !is_last) {
+                return self.end_game();
+            }
+            let message = format_args!("a second {} tag replaces the first", Quoted(name));
+            self.tokens.flaw(Rule::DuplicateTag, pair.name, &message);
+        }
+        self.take(pair.whole.end);
+        if self.tags.len() < MOST_TAGS {
+            self.tags.push(pair);
+        } else if !std::mem::replace(&mut self.broke_off, true) {
+            let message = format!("the game has over {} tags, the limit", grouped(MOST_TAGS));
+            self.tokens.flaw(Rule::TooLarge, pair.name, &message);
+        }
+    }
+
+    fn comment(&mut self, text: Span, end: usize) {
+        self.take(end);
+        if self.phase == Phase::Tags && self.early_comments.len() < MOST_TAGS {
+            self.early_comments.push(text);
+        } else {
+            self.take_movetext(end);
+            self.tokens.comment(text);
+        }
+    }
+
+    fn open_variation(&mut self) {
+        let span = self.take_movetext(self.at + 1);
+        if self.open.len() < MOST_DEPTH {
+            self.open.push(span.start);
+            return self.tokens.open_variation(span);
+        }
+        self.too_deep += 1;
+        if !std::mem::replace(&mut self.broke_off, true) {
+            let limit = grouped(MOST_DEPTH);
+            let message = format!("variations are nested over {limit} deep, the limit");
+            self.tokens.flaw(Rule::TooLarge, span, &message);
+        }
+    }
+
+    fn close_variation(&mut self) {
+        let span = self.take_movetext(self.at + 1);
+        if self.too_deep > 0 {
+            self.too_deep -= 1;
+        } else if self.open.pop().is_some() {
+            self.tokens.close_variation(span);
+        } else {
+            let message = "this `)` closes nothing; remove it, or add the `(` that it belongs to";
+            self.tokens.flaw(Rule::MisplacedParenthesis, span, &message);
+        }
+    }
+
+    fn result(&mut self, result: Outcome, end: usize) {
+        let span = self.take_movetext(end);
+        let mut ahead = self.scanner();
+        let lines = ahead.skip_spaces();
+        let game_ends = ahead.is_at_end() || tag_pair::opens(ahead);
+        if !game_ends && !self.open.is_empty() && (lines < 2 || ahead.peek() == Some(')')) {
+            let message = "a variation cannot have a result; put it in a comment";
+            return self.tokens.flaw(Rule::ResultInVariation, span, &message);
+        }
+        if !game_ends && self.open.is_empty() && lines < 2 && self.resumes_play(ahead) {
+            let message = "moves follow this result; remove it or them";
+            return self.tokens.flaw(Rule::MoveAfterEnd, span, &message);
+        }
+        self.marker = Some((result, span));
+        if !game_ends {
+            self.read_closing_comments();
+        }
+        self.end_game();
+    }
+
+    /// Whether there are moves here that cannot be the start of another game.
+    fn resumes_play(&self, ahead: Scanner<'_>) -> bool {
+        words::number(&mut { ahead }).is_some_and(|number| number > 1)
+            && layout::starts_moves(self.source.text, ahead.at, self.letters)
+    }
+
+    /// Reports that the text ends where the game cannot.
+    fn cut_off(&mut self, span: Span, inside: &str) {
+        self.broke_off = true;
+        match self.source.sequel {
+            Sequel::Damage(message) => self.tokens.flaw(Rule::DamagedArchive, span, message),
+            _ => {
+                let message = format!("the file ends inside {inside}; it seems to be cut off");
+                self.tokens.flaw(Rule::Truncated, span, &message);
+            }
+        }
+    }
+
+    fn finish(mut self) -> Parsed<'a> {
+        let last = Span::new(self.last_end, self.last_end);
+        let at_end = self.marker.is_none() && self.at == self.source.text.len();
+        if self.broke_off {
+        } else if at_end && matches!(self.source.sequel, Sequel::Damage(_)) {
+            self.cut_off(last, "a game");
+        } else if let Some(&start) = self.open.first() {
+            let message = "this variation is never closed; add a `)` where the line above resumes";
+            self.tokens.flaw(Rule::UnclosedVariation, Span::new(start, start + 1), &message);
+        } else if self.marker.is_none() && !self.tags.is_empty() {
+            let message = "no result follows the moves; add 1-0, 0-1, 1/2-1/2 or *";
+            self.tokens.flaw(Rule::MissingResult, last, &message);
+        }
+        Parsed { tags: self.tags, marker: self.marker, length: self.at.max(1) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,242 @@
+//! Everything that can be wrong with PGN, in the one table that `rules`, `--ignore` and
+//! `docs/rules.md` are made from.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::spelling::{folded, keyword, nearest};
+
+keyword! {
+    /// How much a finding matters, the worst first.
+    pub enum Severity {
+        /// The game, or the file, is wrong
+        Error,
+        /// Probably a mistake, but readable
+        Warning,
+        /// A departure from the standard's import format
+        Style,
+    }
+}
+
+macro_rules! rules {
+    ($($severity:ident { $($rule:ident $name:literal $summary:literal $explanation:literal)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rule { $($($rule,)*)* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$($(Self::$rule,)*)*];
+
+            pub fn severity(self) -> Severity {
+                match self { $($(Self::$rule)|* => Severity::$severity,)* }
+            }
+
+            pub fn name(self) -> &'static str {
+                match self { $($(Self::$rule => $name,)*)* }
+            }
+
+            pub fn summary(self) -> &'static str {
+                match self { $($(Self::$rule => $summary,)*)* }
+            }
+
+            /// When the rule applies, how the text is read, and what to do about it.
+            pub fn explanation(self) -> &'static str {
+                match self { $($(Self::$rule => $explanation,)*)* }
+            }
+        }
+    };
+}
+
+rules! {
+    Error {
+        IllegalMove "illegal-move" "A move cannot be played in its position"
+        "The message says why, and names any likely cause earlier in the game. The rest of that \
+         line is not replayed. The mistake often lies in an earlier move that happened to be legal."
+
+        AmbiguousMove "ambiguous-move" "More than one piece could make a move"
+        "Add the file or rank that the piece leaves, as in `Nbd2`. A check mark does not tell two \
+         moves apart (PGN section 8.2.3.5)."
+
+        UnreadableMove "unreadable-move" "Text among the moves is not a move"
+        "Correct it, or put it in braces if it is a remark. For piece letters in a language other \
+         than English or German, pass `--piece-letters`."
+
+        MoveAfterEnd "move-after-end" "A move follows the end of the game"
+        "Checkmate, stalemate, a variant's own ending, the end of a drive or the result has \
+         already finished the game. Remove the moves, or correct the one that ended it."
+
+        BadFen "bad-fen" "The FEN tag is not a position that can be played from"
+        "It is malformed, or breaks a rule of its variant: a missing king, a pawn on the back \
+         rank, the side not to move in check. A drive of Chess Football must have a FEN tag."
+
+        BadReadings "bad-readings" "The Readings tag of a drive cannot be read"
+        "It lists readings of Chess Football's rules, as in `touchdown=safe linebacker=royal`."
+
+        UnknownVariant "unknown-variant" "The Variant tag names rules that are not known"
+        "The game is `unchecked`: its text is read, but its moves are not played. Pass \
+         `--ignore unknown-variant` to let such games through."
+
+        UnclosedComment "unclosed-comment" "A comment has no closing brace"
+        "Add the `}`. Reading goes on at the next game's tags."
+
+        UnclosedVariation "unclosed-variation" "A variation has no closing parenthesis"
+        "Add the `)` where the main line resumes."
+
+        MisplacedParenthesis "misplaced-parenthesis" "A parenthesis closes nothing or replaces nothing"
+        "A `)` has lost its `(`, or a variation comes before the move that it should replace."
+
+        ResultMismatch "result-mismatch" "The Result tag contradicts the result after the moves"
+        "The two must agree (PGN section 8.2.6). Correct whichever is wrong."
+
+        WrongResult "wrong-result" "The result contradicts the final position"
+        "The game ends in checkmate, stalemate or a variant's own ending, and is scored otherwise. \
+         A Termination tag that records a forfeit, an adjudication or the like excuses this. For a \
+         drive of Chess Football, the result and the Outcome tag must both match how it ended."
+
+        Truncated "truncated" "The file ends inside a move, a tag or a comment"
+        "It was probably cut off; download or copy it again. A cut between two moves cannot be \
+         told from `missing-result`."
+
+        DamagedArchive "damaged-archive" "A compressed file is cut off or corrupt"
+        "The games before the damage are still checked. Download or copy the file again."
+
+        NotPgn "not-pgn" "The input holds no games"
+        "It is empty or in another format, which the message names. A failed download often \
+         leaves such a file."
+
+        TooLarge "too-large" "A game is beyond the limits"
+        "A game may have 16 MiB of text, 1,000 tags, and variations nested 1,000 deep. Reading \
+         goes on with the next game."
+    }
+
+    Warning {
+        MoveNumber "move-number" "A move number is not the one that is due"
+        "Moves may be missing or repeated before it, even if the rest can be played."
+
+        MissingResult "missing-result" "No result follows the moves"
+        "A game ends with `1-0`, `0-1`, `1/2-1/2` or `*`. Without one, the file may have been cut \
+         off. The Result tag is used instead."
+
+        GluedResult "glued-result" "The result touches the last move"
+        "Put a space between them. Other programs drop the move or the result."
+
+        UncertainResult "uncertain-result" "Only one of the Result tag and the result is `*`"
+        "The one that gives a result is believed. Make them agree."
+
+        OddResult "odd-result" "A result is not one of the four that PGN has"
+        "Write `1-0`, `0-1`, `1/2-1/2` or `*`. PGN has no result for a double forfeit."
+
+        ResultInVariation "result-in-variation" "A variation holds a result"
+        "It does not end the game here, but does in some programs. Put it in a comment."
+
+        EmptyVariation "empty-variation" "A variation holds no moves"
+        "Remove it, or keep only its comment."
+
+        StrayCharacter "stray-character" "Punctuation stands where it means nothing"
+        "A `}` or `]` that closes nothing, a comma or a control character is skipped. Look for a \
+         lost opening bracket."
+
+        NestedComment "nested-comment" "A comment holds an opening brace"
+        "Comments do not nest, so the first may have been left open, and may hide moves."
+
+        SkippedMoves "skipped-moves" "Text between games holds moves or tags"
+        "It is not checked. Start a game on a line of its own, or put the text in braces."
+
+        FalseCheck "false-check" "A move is marked as check or mate, and is not"
+        "Either the mark is wrong or an earlier move is."
+
+        CaptureMark "capture-mark" "An `x` is missing from a capture, or marks a quiet move"
+        "Either the mark is wrong or an earlier move is."
+
+        LowerCasePiece "lower-case-piece" "A piece letter is in lower case"
+        "`nf3` is read as `Nf3`. A leading `b` means a pawn wherever a pawn can make the move."
+
+        NullMove "null-move" "A side passes in the main line"
+        "The pass counts as a ply. It is usual in a variation, and lawful in Chess Football when \
+         there is no move."
+
+        PlayAfterDraw "play-after-draw" "Play goes on after an automatic draw"
+        "Fivefold repetition and 75 moves without a capture or pawn move end the game (FIDE \
+         article 9.6). Games dated before 2014 are exempt."
+
+        MalformedTag "malformed-tag" "A tag lacks a quote, a bracket or a name"
+        "It is read as far as the end of its line. Write it as `[Name \"value\"]`."
+
+        DuplicateTag "duplicate-tag" "A game has the same tag twice"
+        "The last is used. Remove one."
+
+        BadDate "bad-date" "A date is impossible, or not written as YYYY.MM.DD"
+        "Write question marks for the parts that are not known, as in `1999.??.??`."
+
+        PlyCount "ply-count" "The PlyCount tag disagrees with the moves"
+        "Moves may have been lost or added since the tag was written."
+
+        DoubtfulFen "doubtful-fen" "The start position had to be adjusted or guessed"
+        "Castling or en passant rights that the board rules out are dropped. An empty or missing \
+         FEN means the usual start. Chess960 is recognised from its castling rights. A position \
+         that no game could reach is played as it stands."
+    }
+
+    Style {
+        Spelling "spelling" "A move, result or glyph is not spelled as the standard has it"
+        "`0-0`, `e8Q`, `Ng1-f3`, `g1f3`, `Sf3`, `½-½`, `+/-` and the like are all read. `--export` \
+         rewrites them."
+
+        NeedlessOrigin "needless-origin" "A move names its origin without need"
+        "`Ngf3` is `Nf3` when only one knight can go there (PGN section 8.2.3.4)."
+
+        MissingCheck "missing-check" "A check or mate is not marked as one"
+        "A check ends in `+` and a mate in `#` (PGN section 8.2.3.5)."
+
+        Renumbered "renumbered" "The move numbers do not start where the FEN tag says"
+        "This is harmless. `--export` numbers the moves from the FEN."
+
+        UnscoredEnding "unscored-ending" "A finished game has the result `*`"
+        "This is usual in puzzles. `--export` writes the result that the board shows."
+
+        MissingTag "missing-tag" "A tag that the standard requires is missing"
+        "Every game has Event, Site, Date, Round, White, Black and Result, and a FEN tag needs \
+         `[SetUp \"1\"]`. `--export` adds them."
+
+        TagEscape "tag-escape" "A quote or backslash in a tag is not escaped"
+        "Write `\\\"` and `\\\\` (PGN section 7)."
+
+        OddSpace "odd-space" "A space is not one of ASCII's"
+        "No-break spaces and their like come with text that is pasted from a web page."
+
+        TextBetweenGames "text-between-games" "Text stands outside any game"
+        "Titles and notes are skipped. Start such a line with `%` to make that explicit."
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "there is no such rule; {}`linesman rules` lists them",
+    .nearest.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default()
+)]
+pub struct UnknownRule {
+    nearest: Option<&'static str>,
+}
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(typed: &str) -> Result<Self, UnknownRule> {
+        let rules = Self::ALL.iter().copied();
+        let found = rules.clone().find(|rule| folded(rule.name()) == folded(typed));
+        found.ok_or_else(|| UnknownRule { nearest: nearest(typed, rules.map(Self::name)) })
+    }
+}

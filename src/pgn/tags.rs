@@ -1,0 +1,131 @@
+//! A game's tags, left in its text until one is asked for.
+
+use std::borrow::Cow;
+
+use pgn_reader::RawTag;
+use shakmaty::Outcome;
+
+use super::text::tag_pair::TagPair;
+use super::text::{Scanner, Span, words};
+use crate::input::decode;
+
+/// What a Termination tag says when something other than the board decided the game.
+const RULINGS: [&str; 15] = [
+    "time",
+    "forfeit",
+    "adjudicat",
+    "abandon",
+    "infraction",
+    "illegal",
+    "arbit",
+    "default",
+    "death",
+    "emergency",
+    "connect",
+    "penal",
+    "disqualif",
+    "cheat",
+    "fair play",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Tags<'a> {
+    text: &'a [u8],
+    pairs: Vec<TagPair>,
+    /// A bit for each name, shared with others, which spares most searches for an absent tag.
+    sieve: [u64; 4],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tag<'a> {
+    text: &'a [u8],
+    pair: TagPair,
+}
+
+impl<'a> Tags<'a> {
+    pub(super) fn new(text: &'a [u8]) -> Self {
+        Self { text, pairs: Vec::with_capacity(20), sieve: [0; 4] }
+    }
+
+    pub(super) fn push(&mut self, pair: TagPair) {
+        let (word, bit) = sieve_bit(pair.name.of(self.text));
+        self.sieve[word] |= bit;
+        self.pairs.push(pair);
+    }
+
+    pub fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Tag<'a>> {
+        self.pairs.iter().map(|&pair| Tag { text: self.text, pair })
+    }
+
+    /// The last tag of this name, in any letter case.
+    #[inline]
+    pub fn get(&self, name: impl AsRef<[u8]>) -> Option<Tag<'a>> {
+        let name = name.as_ref();
+        let (word, bit) = sieve_bit(name);
+        if self.sieve[word] & bit == 0 {
+            return None;
+        }
+        self.iter().rfind(|tag| tag.pair.name.of(self.text).eq_ignore_ascii_case(name))
+    }
+
+    /// The year of the Date tag, if it gives one.
+    pub fn year(&self) -> Option<u16> {
+        let date = self.get("Date")?.value();
+        date.split(|c: char| !c.is_ascii_digit()).find(|part| part.len() == 4)?.parse().ok()
+    }
+
+    /// Whether the Termination tag records a forfeit, an adjudication or the like.
+    pub fn records_ruling(&self) -> bool {
+        let Some(termination) = self.get("Termination") else { return false };
+        let termination = termination.value().to_lowercase();
+        // Chess.com starts with the winner's name, which may hold any word.
+        let reason = termination.rsplit(" won ").next().unwrap_or_default();
+        RULINGS.iter().any(|ruling| reason.contains(ruling))
+    }
+}
+
+#[inline]
+fn sieve_bit(name: &[u8]) -> (usize, u64) {
+    let letter = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte & 0x1f));
+    let hash = name.len() * 37 + letter(name.first()) * 11 + letter(name.last());
+    (hash / 64 % 4, 1 << (hash % 64))
+}
+
+impl<'a> Tag<'a> {
+    pub fn name(self) -> Cow<'a, str> {
+        decode(self.pair.name.of(self.text))
+    }
+
+    /// The value, decoded and without its escapes.
+    pub fn value(self) -> Cow<'a, str> {
+        match RawTag(self.raw()).decode() {
+            Cow::Borrowed(bytes) => decode(bytes),
+            Cow::Owned(bytes) => Cow::Owned(decode(&bytes).into_owned()),
+        }
+    }
+
+    pub fn raw(self) -> &'a [u8] {
+        self.pair.value.of(self.text)
+    }
+
+    /// Where the value stands.
+    pub fn span(self) -> Span {
+        self.pair.value
+    }
+
+    /// The value as a result, in any spelling that may follow the moves.
+    pub fn result(self) -> Option<Outcome> {
+        Outcome::from_ascii(self.raw()).ok().or_else(|| {
+            let mut scanner = Scanner::new(self.raw().trim_ascii(), 0);
+            words::result(&mut scanner).filter(|_| scanner.is_at_end())
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Where comments end and games begin.
+//!
+//! One rule serves both the parser and the cutting of a stream into chunks, so that no result
+//! depends on where a stream is cut: a line that starts with a tag starts a game, unless the next
+//! brace within [`LOOKAHEAD`] is a closing one, which makes it a tag quoted in a comment.
+
+use memchr::{memchr2, memrchr2};
+
+use super::{PieceLetters, Scanner, tag_pair, words};
+use crate::input::{is_line_end, line_end};
+
+/// How far past a place anything may look in order to judge it.
+pub const LOOKAHEAD: usize = 1 << 16;
+
+/// How the comment that opens at some brace ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommentEnd {
+    /// At this closing brace.
+    Closed(usize),
+    /// It is still open where the next game starts, or where the text ends.
+    Open(usize),
+}
+
+pub fn comment_end(text: &[u8], brace: usize) -> CommentEnd {
+    let mut from = brace + 1;
+    loop {
+        // Brace by brace, so that many open comments do not each search the whole text.
+        let next = memchr2(b'{', b'}', &text[from..]).map_or(text.len(), |at| from + at);
+        let closes = text.get(next) == Some(&b'}');
+        let unquoted = if closes { next.saturating_sub(LOOKAHEAD) } else { next };
+        match tag_lines(text, from, unquoted).next() {
+            Some(game) => return CommentEnd::Open(game),
+            None if closes => return CommentEnd::Closed(next),
+            None if next == text.len() => return CommentEnd::Open(next),
+            None => from = next + 1,
+        }
+    }
+}
+
+/// The offsets in `from..to` of the tags that start a line.
+fn tag_lines(text: &[u8], from: usize, to: usize) -> impl Iterator<Item = usize> {
+    let brackets = memchr::memchr_iter(b'[', &text[from..to.max(from)]).map(move |at| from + at);
+    brackets.filter(|&at| starts_line(text, at) && tag_pair::opens(Scanner::new(text, at)))
+}
+
+fn starts_line(text: &[u8], offset: usize) -> bool {
+    let before = &text[..offset];
+    let before = before.strip_suffix("\u{feff}".as_bytes()).unwrap_or(before);
+    before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_some_and(|&b| is_line_end(b))
+}
+
+/// The first offset in `from..to` where a game starts whatever came before it. The text must reach
+/// [`LOOKAHEAD`] past `to`.
+pub fn sure_game_start(text: &[u8], mut from: usize, to: usize) -> Option<usize> {
+    loop {
+        let tag = tag_lines(text, from, to).find(|&tag| follows_result(text, tag))?;
+        let ahead = &text[tag..text.len().min(tag + LOOKAHEAD + 1)];
+        match memchr2(b'{', b'}', ahead) {
+            Some(brace) if ahead[brace] == b'}' => from = tag + brace,
+            _ => return Some(tag),
+        }
+    }
+}
+
+/// Whether the line before ends in a result, and is surely no tag and no comment between tags.
+fn follows_result(text: &[u8], offset: usize) -> bool {
+    let before = text[..offset].trim_ascii_end();
+    ends_in_result(before) && {
+        let line = &before[memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
+        !matches!(line.trim_ascii_start(), [b'[' | b'%', ..]) && memchr2(b'"', b';', line).is_none()
+    }
+}
+
+pub fn ends_in_result(text: &[u8]) -> bool {
+    ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
+}
+
+/// The first offset in `from..to` that looks like the start of a game, for finding a way out of
+/// text that cannot be parsed.
+pub fn likely_game_start(text: &[u8], from: usize, to: usize) -> Option<usize> {
+    let mut candidates = memchr::memchr2_iter(b'[', b'1', &text[from..to]).map(|at| from + at);
+    candidates.find(|&at| match &text[at..] {
+        [b'1', b'.', ..] => ends_in_result(text[..at].trim_ascii_end()),
+        [b'[', ..] if tag_pair::opens(Scanner::new(text, at)) => {
+            let before = text[..at].trim_ascii_end();
+            ends_in_result(before) || (starts_line(text, at) && !before.ends_with(b"]"))
+        }
+        _ => false,
+    })
+}
+
+/// Whether a game without tags starts here, as opposed to a title such as `1. Openings`.
+pub fn starts_moves(text: &[u8], start: usize, letters: &PieceLetters) -> bool {
+    let text = &text[..text.len().min(start + LOOKAHEAD / 2)];
+    let mut s = Scanner::new(text, start);
+    let is_move = |s: &mut Scanner<'_>| {
+        let languages = [letters, PieceLetters::english(), PieceLetters::german()];
+        let written = languages.into_iter().find_map(|letters| words::written_move(s, letters));
+        written.is_some_and(|written| written.san.san != shakmaty::san::San::Null)
+    };
+    let skip_annotations = |s: &mut Scanner<'_>| loop {
+        s.skip_spaces();
+        if s.peek() == Some('{')
+            && let CommentEnd::Closed(end) = comment_end(text, s.at)
+        {
+            s.at = end + 1;
+        } else if s.eat_while(words::is_dot) == 0 && words::glyph(s).is_none() {
+            break;
+        }
+    };
+
+    // A comment leads into the moves only if no blank line parts them from it.
+    if s.peek() == Some('{') {
+        let CommentEnd::Closed(end) = comment_end(text, start) else { return false };
+        s.at = end + 1;
+        if s.skip_spaces() > 1 {
+            return false;
+        }
+    }
+    if words::result(&mut s).is_some() {
+        s.skip_blanks();
+        return s.is_at_line_end();
+    }
+    let numbered = words::number(&mut s).is_some();
+    if numbered {
+        skip_annotations(&mut s);
+    }
+    let first = is_move(&mut s);
+    if first && numbered {
+        return true;
+    } else if numbered {
+        // The first move may be the damaged one.
+        s.skip_word();
+        s.skip_blanks();
+        return is_move(&mut s);
+    }
+    first && {
+        skip_annotations(&mut s);
+        let ends = s.is_at_end() || tag_pair::opens(s);
+        ends || s.peek() == Some('(')
+            || s.sees(words::result)
+            || s.sees(words::number)
+            || is_move(&mut s)
+    }
+}
+
+/// Whether the line that starts here ends as a tag does, and so is a broken one.
+pub fn ends_as_tag(text: &[u8], start: usize) -> bool {
+    const REACH: usize = 1024;
+    let text = &text[..text.len().min(start + REACH)];
+    let line = &text[start..line_end(text, start)];
+    line.trim_ascii_end().ends_with(b"\"]") && memchr2(b'[', b'{', line).is_none()
+}

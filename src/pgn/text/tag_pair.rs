@@ -1,0 +1,146 @@
+//! One tag pair, however it is quoted. A tag never runs past the end of its line.
+
+use super::{Scanner, Span};
+use crate::pgn::write::ROSTER;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TagPair {
+    pub whole: Span,
+    pub name: Span,
+    /// Between the quotes, with its escapes.
+    pub value: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defect {
+    /// A bare quote or backslash in the value.
+    Unescaped,
+    /// Says what the tag lacks.
+    Lacks(&'static str),
+}
+
+pub fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Whether a tag starts here: `[Name "`, or a roster tag without its quotes.
+pub fn opens(mut s: Scanner<'_>) -> bool {
+    if !s.eat("[") {
+        return false;
+    }
+    s.skip_blanks();
+    let rest = s.rest();
+    let name = &rest[..s.eat_while(|c| is_name_char(c) || c == '-')];
+    s.skip_blanks();
+    let is_roster = || ROSTER.iter().any(|(known, _)| known.as_bytes() == name);
+    !name.is_empty() && (s.eat_any("\"“") || is_roster())
+}
+
+/// Whether the text ends in what can only be the start of a tag, such as `[Eve`.
+pub fn is_cut_off(mut s: Scanner<'_>) -> bool {
+    s.eat("[") && {
+        s.eat_while(is_name_char);
+        s.skip_spaces();
+        s.is_at_end()
+    }
+}
+
+/// Reads the tag that starts at `start`, whose `[` may be missing.
+pub fn read(text: &[u8], start: usize) -> (TagPair, Option<Defect>) {
+    let mut s = Scanner::new(text, start);
+    let mut defect = (!s.eat("[")).then_some(Defect::Lacks("its opening bracket"));
+    s.skip_blanks();
+    let name_start = s.at;
+    s.eat_while(|c| !c.is_whitespace() && !matches!(c, '"' | '“' | ']'));
+    let name = Span::new(name_start, s.at);
+    if name.start == name.end || !name.of(text).iter().all(|&byte| is_name_char(byte.into())) {
+        defect = Some(Defect::Lacks("a name of letters, digits and underscores"));
+    }
+    s.skip_blanks();
+    let quotes = if s.eat("\"") {
+        "\""
+    } else {
+        defect = Some(Defect::Lacks("straight quotes around its value"));
+        s.eat("“");
+        "\"”"
+    };
+
+    let value_start = s.at;
+    let (value_end, value_defect) = close(&mut s, quotes);
+    let pair =
+        TagPair { whole: Span::new(start, s.at), name, value: Span::new(value_start, value_end) };
+    (pair, defect.or(value_defect))
+}
+
+/// Moves past the end of the tag, and returns where its value ends.
+fn close(s: &mut Scanner<'_>, quotes: &str) -> (usize, Option<Defect>) {
+    let mut defect = None;
+    // For a tag that is never closed properly: where its value would end, and where it would.
+    let mut last_quote = None;
+    let mut last_bracket = None;
+    while !s.is_at_line_end() {
+        let here = s.at;
+        if s.eat("\\") {
+            // In `"C:\games\"]` the last backslash escapes nothing.
+            let mut after = *s;
+            let ends_line = after.eat("\"]") && {
+                after.skip_blanks();
+                after.is_at_line_end()
+            };
+            if ends_line || !s.eat_any("\"\\") {
+                defect = Some(Defect::Unescaped);
+            }
+        } else if s.eat_any(quotes) {
+            let after_quote = s.at;
+            s.skip_blanks();
+            if s.eat("]") && !value_goes_on(*s) {
+                return (here, defect);
+            }
+            defect = Some(Defect::Unescaped);
+            last_quote = s.is_at_line_end().then_some((here, after_quote));
+        } else if s.eat("]") {
+            last_bracket = Some((here, s.at));
+        } else {
+            s.next_raw();
+        }
+    }
+    let ((value_end, end), lacks) = match (last_quote, last_bracket) {
+        (Some(ends), _) => (ends, "its closing bracket"),
+        (None, Some(ends)) => (ends, "its closing quote"),
+        (None, None) => ((s.at, s.at), "its closing quote and bracket"),
+    };
+    s.at = end;
+    // The standard lets any white space, a line end too, come before the bracket.
+    let bracket = s.attempt(|s| (s.skip_spaces() > 0 && s.eat("]")).then_some(()));
+    (value_end, (bracket.is_none() || last_quote.is_none()).then_some(Defect::Lacks(lacks)))
+}
+
+/// Whether a `"]` lies inside a value with bare quotes, as in `[Event "Cup ["B"] final"]`.
+fn value_goes_on(after: Scanner<'_>) -> bool {
+    const REACH: usize = 256;
+    let mut rest = after.rest().iter().take(REACH);
+    let next = rest.find(|byte| matches!(byte, b'"' | b'[' | b'{' | b';' | b'\n' | b'\r'));
+    next == Some(&b'"') && rest.next() == Some(&b']')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_value_is_found_however_it_is_quoted() {
+        for (line, value) in [
+            (r#"[A "b\""] [B "c"]"#, r#"b\""#),
+            (r#"[A "\"A]][\""] 1. e4"#, r#"\"A]][\""#),
+            (r#"[A "the "Big" one"]"#, r#"the "Big" one"#),
+            (r#"[A "Cup ["B"] final"]"#, r#"Cup ["B"] final"#),
+            (r#"[A "C:\games\"]"#, r"C:\games\"),
+            (r#"[A "open]"#, "open"),
+            (r#"[A "open" "#, "open"),
+            ("[A bare]", "bare"),
+            ("[A “curly”]", "curly"),
+        ] {
+            assert_eq!(read(line.as_bytes(), 0).0.value.of(line.as_bytes()), value.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The checks that run move by move, and the memory of what may explain a later error.
+
+use std::fmt::Display;
+
+use shakmaty::san::Suffix;
+use shakmaty::{Chess, Color, Position as _};
+
+use super::findings::Findings;
+use super::numbering::{self, Numbering};
+use crate::football::Drive;
+use crate::pgn::{
+    Ending, Flaws, Observer, Ply, Position, Quoted, Repetitions, Replayed, Rule, Severity, Span,
+    Step, Tags,
+};
+
+/// The automatic draws of FIDE article 9.6 date from this year.
+const AUTOMATIC_DRAWS_SINCE: u16 = 2014;
+const SEVENTY_FIVE_MOVES: u32 = 150;
+const FIVEFOLD: usize = 5;
+
+/// Something that was tolerable where it stood, but would explain an illegal move after it.
+#[derive(Clone, Copy, Debug)]
+enum Suspect {
+    Number {
+        written: u32,
+        due: i64,
+        turn: Color,
+    },
+    /// The game's first number is not 1, and it has no FEN.
+    LateStart(u32),
+    /// A variation's first number is that of the next move.
+    WrongParent,
+    /// A number with three dots stands before White's turn.
+    WhiteMissing(u32),
+    OpenComment(Span),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Line {
+    numbering: Numbering,
+    suspect: Option<Suspect>,
+    has_moves: bool,
+}
+
+/// Follows the main line for the endings that depend on earlier positions.
+enum Watch {
+    Nothing,
+    Draws(Repetitions),
+    /// The next move will be one too many, for this reason.
+    Drawn(&'static str),
+    Drive(Box<Drive>),
+}
+
+pub struct Checker<'a> {
+    text: &'a [u8],
+    findings: Findings<'a>,
+    start: Option<Position>,
+    has_fen: bool,
+    has_numbers: bool,
+    watch: Watch,
+    line: Line,
+    /// The lines that the current one branches from, each with the parenthesis that left it.
+    outer: Vec<(Line, Span)>,
+    /// Whether any line has been stopped, after which a variation may only seem to be empty.
+    has_stopped: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(text: &'a [u8], findings: Findings<'a>) -> Self {
+        Self {
+            text,
+            findings,
+            start: None,
+            has_fen: false,
+            has_numbers: false,
+            watch: Watch::Nothing,
+            line: Line::default(),
+            outer: Vec::new(),
+            has_stopped: false,
+        }
+    }
+
+    /// The findings so far, the start position, and how the board ended the game.
+    pub fn finish(
+        self,
+        replayed: &Replayed<'_>,
+    ) -> (Findings<'a>, Option<Position>, Option<Ending>) {
+        let ending = replayed.end.as_ref().and_then(|end| match &self.watch {
+            Watch::Drive(drive) => drive.outcome().map(Ending::from),
+            _ => end.ending(),
+        });
+        (self.findings, self.start, ending)
+    }
+
+    #[cold]
+    fn wrong_number(&mut self, written: u32, due: i64, span: Span, position: &Position) {
+        let turn = position.turn();
+        if !self.has_numbers && self.has_fen {
+            let message = format_args!("the FEN tag makes this move {due}, not {written}");
+            return self.findings.flaw(Rule::Renumbered, span, &message);
+        }
+        let is_next = i64::from(written) == due + i64::from(turn.is_black());
+        let suspect = match (self.line.has_moves, self.outer.is_empty()) {
+            (false, true) => Suspect::LateStart(written),
+            (false, false) if is_next => Suspect::WrongParent,
+            _ => Suspect::Number { written, due, turn },
+        };
+        self.line.suspect.get_or_insert(suspect);
+        self.findings.flaw(Rule::MoveNumber, span, &self.describe(suspect));
+    }
+
+    fn describe(&self, suspect: Suspect) -> String {
+        match suspect {
+            Suspect::Number { written, due, turn } => numbering::explained(written, due, turn),
+            Suspect::LateStart(number) => {
+                format!("the game starts at move {number}, but no FEN tag gives that position")
+            }
+            Suspect::WrongParent => {
+                "a variation replaces the move before it, so this one belongs a move later"
+                    .to_owned()
+            }
+            Suspect::WhiteMissing(number) => {
+                format!("`{number}...` announces a move of Black's, but White is to move")
+            }
+            Suspect::OpenComment(brace) => {
+                let comment = Quoted(&self.text[brace.start..]);
+                format!("the comment {comment} seems to be left open, and to hide moves")
+            }
+        }
+    }
+
+    fn check_mark(&mut self, step: Step<'_>) {
+        let (written, actual) = (step.written.suffix, step.after.check_mark());
+        let word = Quoted(step.span.of(self.text));
+        let (rule, fault) = match (written, actual) {
+            _ if written == actual || matches!(step.after, Position::Football(..)) => return,
+            (None, Some(Suffix::Check)) => (Rule::MissingCheck, "gives check, but has no `+`"),
+            (_, Some(Suffix::Checkmate)) => (Rule::MissingCheck, "is mate, but has no `#`"),
+            // lichess marks the last move of a variant game as mate, even if the game is drawn.
+            _ if step.after.ending().is_some() && matches!(step.after, Position::Variant(_)) => {
+                return;
+            }
+            (_, Some(Suffix::Check)) => (Rule::FalseCheck, "gives check, but is not mate"),
+            (_, None) => (Rule::FalseCheck, "does not give check"),
+        };
+        self.findings.flaw(rule, step.span, &format_args!("{word} {fault}"));
+    }
+
+    #[inline]
+    fn watch_main_line(&mut self, step: Step<'_>) {
+        match (&mut self.watch, step.after) {
+            (Watch::Draws(repetitions), Position::Chess(chess)) => {
+                if let Some(reason) = automatic_draw(chess, repetitions) {
+                    self.watch = Watch::Drawn(reason);
+                }
+            }
+            (Watch::Drawn(reason), _) => {
+                let message = format_args!("the game was already drawn by {reason}");
+                self.findings.flaw(Rule::PlayAfterDraw, step.span, &message);
+                self.watch = Watch::Nothing;
+            }
+            (Watch::Drive(drive), _) if drive.outcome().is_none() => drive.play(step.ply.into()),
+            (Watch::Drive(_), _) => {
+                let word = Quoted(step.span.of(self.text));
+                let message = format_args!("{word} comes after the drive has ended in a stall");
+                self.findings.flaw(Rule::MoveAfterEnd, step.span, &message);
+                self.watch = Watch::Nothing;
+            }
+            _ => {}
+        }
+        if step.ply == Ply::Pass && !matches!(step.after, Position::Football(..)) {
+            self.findings.flaw(Rule::NullMove, step.span, &"a side passes in the main line");
+        }
+    }
+}
+
+#[inline]
+fn automatic_draw(chess: &Chess, repetitions: &mut Repetitions) -> Option<&'static str> {
+    if repetitions.record(chess) >= FIVEFOLD {
+        Some("fivefold repetition (FIDE article 9.6.1)")
+    } else {
+        let reason = "75 moves without a capture or pawn move (FIDE article 9.6.2)";
+        (chess.halfmoves() >= SEVENTY_FIVE_MOVES).then_some(reason)
+    }
+}
+
+impl Flaws for Checker<'_> {
+    fn flaw(&mut self, rule: Rule, span: Span, message: &dyn Display) {
+        match rule {
+            Rule::NestedComment => self.line.suspect = Some(Suspect::OpenComment(span)),
+            // The moves after the lost parenthesis were played in the wrong line.
+            Rule::UnclosedVariation => self.findings.withdraw(|finding| {
+                let follows = finding.stops_line() || finding.rule == Rule::MoveNumber;
+                follows && finding.span.start > span.start
+            }),
+            _ => self.has_stopped |= rule.severity() == Severity::Error,
+        }
+        let suspect = self.line.suspect.filter(|_| rule == Rule::IllegalMove);
+        let cause = suspect.map(|suspect| self.describe(suspect));
+        if let Some(finding) = self.findings.add(rule, span, message) {
+            finding.notes.extend(cause);
+        }
+    }
+}
+
+impl Observer for Checker<'_> {
+    const VARIATIONS: bool = true;
+
+    fn start(&mut self, tags: &Tags<'_>, position: &Position) {
+        self.has_fen = tags.get("FEN").is_some();
+        self.watch = match position {
+            Position::Chess(chess)
+                if tags.year().is_none_or(|year| year >= AUTOMATIC_DRAWS_SINCE) =>
+            {
+                let mut repetitions = Repetitions::default();
+                repetitions.record(chess);
+                Watch::Draws(repetitions)
+            }
+            Position::Football(start, readings) => {
+                Watch::Drive(Box::new(Drive::new((**start).clone(), *readings)))
+            }
+            _ => Watch::Nothing,
+        };
+        self.start = Some(position.clone());
+    }
+
+    #[inline]
+    fn number(&mut self, written: u32, span: Span, position: &Position) {
+        if let Some(due) = self.line.numbering.slip(written, position.move_number()) {
+            self.wrong_number(written, due, span, position);
+        } else if position.turn().is_white() && span.of(self.text).ends_with(b"...") {
+            self.line.suspect = Some(Suspect::WhiteMissing(written));
+        }
+        self.has_numbers = true;
+    }
+
+    #[inline]
+    fn step(&mut self, step: Step<'_>) {
+        self.line.has_moves = true;
+        if step.written.suffix.is_some() || self.findings.filter.strict {
+            self.check_mark(step);
+        }
+        if self.outer.is_empty() {
+            self.watch_main_line(step);
+        }
+    }
+
+    fn open_variation(&mut self, span: Span) {
+        self.outer.push((self.line, span));
+        self.line = Line { has_moves: false, suspect: None, ..self.line };
+    }
+
+    fn close_variation(&mut self, close: Span) {
+        let Some((outer, open)) = self.outer.pop() else { return };
+        if !std::mem::replace(&mut self.line, outer).has_moves && !self.has_stopped {
+            let span = Span::new(open.start, close.end);
+            self.findings.flaw(Rule::EmptyVariation, span, &"this variation has no moves");
+        }
+    }
+}

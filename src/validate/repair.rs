@@ -1,0 +1,216 @@
+//! Looking for the one mistyped move that would make a whole line legal.
+//!
+//! A typo often spells another legal move, and the game breaks only later. So the search tries each
+//! recent move in turn, replaced by the legal moves that are spelled nearly alike.
+
+use std::fmt::Display;
+
+use shakmaty::san::SanPlus;
+
+use super::Finding;
+use crate::input::decode;
+use crate::output::text::counted;
+use crate::pgn::{self, Flaws, Leniency, Ply, Position, Rule, Source, Span, Tokens};
+
+/// How many plies before the error may hold the typo.
+const LOOK_BACK: usize = 80;
+/// How far a move that was legal may be from its replacement, in edits.
+const MOST_EDITS: usize = 2;
+/// How many plies one search may play.
+const PLY_BUDGET: usize = 20_000;
+/// Each search parses the game again, so a game gets this many bytes' worth of searches.
+const BYTE_BUDGET: usize = 1 << 18;
+const MOST_SEARCHES: usize = 10;
+
+/// Adds a correction to those `findings` that have one.
+pub fn suggest(source: Source<'_>, length: usize, start: &Position, findings: &mut [Finding]) {
+    // A finding that already has a note has a better explanation than a typo.
+    let open = findings.iter_mut().filter(|found| found.stops_line() && found.notes.is_empty());
+    for finding in open.take(MOST_SEARCHES.min(BYTE_BUDGET / length)) {
+        let mut trace = Trace::to(finding.span);
+        pgn::parse(source, &mut trace);
+        if let Some(failed) = trace.failed {
+            let mut search =
+                Search { text: source.text, line: &trace.line, failed, budget: PLY_BUDGET };
+            finding.notes.extend(search.run(start));
+        }
+    }
+}
+
+/// A word among the moves, which may be unreadable.
+#[derive(Clone, Copy, Debug)]
+struct Word {
+    san: Option<SanPlus>,
+    span: Span,
+}
+
+/// Collects the line that leads from the start of the game through one word to its own end.
+struct Trace {
+    target: Span,
+    line: Vec<Word>,
+    /// For each open variation before the target: the length of the line, and the move it replaces.
+    forks: Vec<(usize, Option<Word>)>,
+    /// Where the target is in the line, once it has been met.
+    failed: Option<usize>,
+    /// After the target, how deep in other variations the parser is; `None` once the line has ended.
+    aside: Option<usize>,
+}
+
+impl Trace {
+    fn to(target: Span) -> Self {
+        Self { target, line: Vec::new(), forks: Vec::new(), failed: None, aside: Some(0) }
+    }
+
+    fn push(&mut self, word: Word) {
+        if word.span == self.target {
+            self.failed = Some(self.line.len());
+        }
+        if self.aside == Some(0) {
+            self.line.push(word);
+        }
+    }
+}
+
+impl Flaws for Trace {
+    fn flaw(&mut self, rule: Rule, span: Span, _: &dyn Display) {
+        if rule == Rule::UnreadableMove {
+            self.push(Word { san: None, span });
+        }
+    }
+}
+
+impl Tokens for Trace {
+    fn san(&mut self, san: SanPlus, span: Span) {
+        self.push(Word { san: Some(san), span });
+    }
+
+    fn open_variation(&mut self, _: Span) {
+        if self.failed.is_some() {
+            self.aside = self.aside.map(|depth| depth + 1);
+        } else {
+            let replaced = self.line.pop();
+            self.forks.push((self.line.len(), replaced));
+        }
+    }
+
+    fn close_variation(&mut self, _: Span) {
+        if self.failed.is_some() {
+            self.aside = self.aside.and_then(|depth| depth.checked_sub(1));
+        } else if let Some((length, replaced)) = self.forks.pop() {
+            self.line.truncate(length);
+            self.line.extend(replaced);
+        }
+    }
+}
+
+/// How unlikely a correction is, the likeliest least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Doubt {
+    /// Edits, and marks in the rest of the line that would be wrong.
+    slips: usize,
+    plies_back: usize,
+}
+
+struct Search<'a> {
+    text: &'a [u8],
+    line: &'a [Word],
+    failed: usize,
+    budget: usize,
+}
+
+impl Search<'_> {
+    fn run(&mut self, start: &Position) -> Option<String> {
+        let mut recent = std::collections::VecDeque::from([start.clone()]);
+        for word in &self.line[..self.failed] {
+            let position = recent.front()?;
+            recent.push_front(position.after(position.resolve(word.san?.san).ok()?.0));
+            recent.truncate(LOOK_BACK + 1);
+        }
+        let remaining = self.line.len() - self.failed - 1;
+        let is_unreadable = self.line[self.failed].san.is_none();
+        if is_unreadable
+            && remaining > 1
+            && self.slips_after(recent[0].clone(), self.failed).is_some()
+        {
+            return Some(format!("leaving it out makes {} legal", the_rest(remaining)));
+        }
+
+        let mut fixes = Vec::new();
+        for (plies_back, position) in recent.iter().enumerate() {
+            self.try_replacing(position, plies_back, &mut fixes);
+        }
+        fixes.sort_by_key(|&(doubt, _)| doubt);
+        let (best, san) = *fixes.first()?;
+        let index = self.failed - best.plies_back;
+        let remaining = self.line.len() - index - 1;
+        let position = &recent[best.plies_back];
+        let change = if best.plies_back == 0 {
+            format!("`{san}`")
+        } else {
+            let written = decode(self.line[index].span.of(self.text));
+            format!("`{}` in place of `{}`", position.numbered(san), position.numbered(written))
+        };
+        let rival =
+            fixes.get(1).filter(|(doubt, _)| doubt.slips == best.slips).map(|(doubt, san)| {
+                format!(", and so does `{}`", recent[doubt.plies_back].numbered(san))
+            });
+        Some(match remaining {
+            0 => format!("{change} would be legal"),
+            _ => {
+                format!("{change} makes {} legal{}", the_rest(remaining), rival.unwrap_or_default())
+            }
+        })
+    }
+
+    fn try_replacing(
+        &mut self,
+        position: &Position,
+        plies_back: usize,
+        fixes: &mut Vec<(Doubt, SanPlus)>,
+    ) {
+        let index = self.failed - plies_back;
+        let word = self.line[index];
+        let bytes = word.span.of(self.text);
+        let written = word.san.map_or_else(
+            || decode(&bytes[..bytes.len().min(16)]).into_owned(),
+            |san| san.san.to_string(),
+        );
+        let written = written.trim_end_matches(['+', '#']);
+        // With little left to play, almost any move would pass, so only a near one is worth naming.
+        let evidence = self.line.len() - self.failed - 1;
+        let most_edits = match (plies_back, evidence) {
+            (_, 0..4) => 1,
+            (0, 10..) => usize::MAX,
+            _ => MOST_EDITS,
+        };
+        for ply in position.legal_moves().into_iter().map(Ply::Move) {
+            let edits = strsim::osa_distance(written, &position.bare_san(ply).to_string());
+            if edits <= most_edits
+                && let Some(slips) = self.slips_after(position.after(ply), index)
+            {
+                let san = position.san(ply);
+                let false_mark = word.san.is_some_and(|written| written.suffix != san.suffix);
+                let slips = edits + slips + usize::from(false_mark);
+                fixes.push((Doubt { slips, plies_back }, san));
+            }
+        }
+    }
+
+    /// Plays the words after `index`. If all are legal, returns how many have a wrong mark.
+    fn slips_after(&mut self, mut position: Position, index: usize) -> Option<usize> {
+        let mut slips = 0;
+        for word in &self.line[index + 1..] {
+            self.budget = self.budget.checked_sub(1)?;
+            let written = word.san?;
+            let (ply, leniency) = position.resolve(written.san).ok()?;
+            position.play(ply);
+            slips += usize::from(leniency != Leniency::None);
+            slips += usize::from(written.suffix.is_some() != position.is_check());
+        }
+        Some(slips)
+    }
+}
+
+fn the_rest(plies: usize) -> String {
+    format!("the remaining {}", counted(plies as u64, "ply"))
+}

@@ -1,0 +1,236 @@
+//! Findings as people and programs read them: four formats, the CSV row and the closing count.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::Serialize;
+
+use super::{Counts, Finding, Status, Verdict};
+use crate::input::{Place, decode, is_line_end};
+use crate::output::report::Text;
+use crate::output::text::{counted, grouped, is_unprintable, printable};
+use crate::pgn::{Rule, Severity, Span};
+use crate::spelling::keyword;
+
+keyword! {
+    pub enum Format {
+        /// Each finding with its source line
+        Full,
+        /// One line a finding
+        Concise,
+        /// One JSON object a line, and nothing else
+        Json,
+        /// Annotations for GitHub Actions
+        Github,
+    }
+}
+
+/// A finding with its place.
+#[derive(Clone, Copy, Debug)]
+pub struct Diagnostic<'a> {
+    pub file: &'a str,
+    /// Absent for a finding outside any game.
+    pub game: Option<u64>,
+    pub place: Place,
+    pub finding: &'a Finding,
+    /// The text around the finding, and where the finding's own offsets start in it.
+    pub context: &'a [u8],
+    pub offset: usize,
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    file: &'a str,
+    game: Option<u64>,
+    line: u64,
+    column: u64,
+    severity: Severity,
+    rule: Rule,
+    message: &'a str,
+}
+
+impl Finding {
+    /// The message with its notes, on one line.
+    fn sentence(&self) -> String {
+        let parts: Vec<&str> =
+            [&self.message].into_iter().chain(&self.notes).map(String::as_str).collect();
+        printable(&parts.join("; ")).into_owned()
+    }
+}
+
+impl Diagnostic<'_> {
+    /// Writes whole lines. Colour codes appear only if `coloured`.
+    pub fn write(&self, format: Format, coloured: bool, out: &mut impl Write) -> io::Result<()> {
+        let Self { game, place: Place { line, column }, finding, .. } = *self;
+        let (file, rule, severity) = (printable(self.file), finding.rule, finding.rule.severity());
+        match format {
+            Format::Full => {
+                let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+                writeln!(out, "{}\n", self.snippet(&renderer))
+            }
+            Format::Concise => {
+                writeln!(out, "{file}:{line}:{column}: {severity}[{rule}]: {}", finding.sentence())
+            }
+            Format::Json => {
+                let message = &finding.sentence();
+                let json =
+                    JsonLine { file: self.file, game, line, column, severity, rule, message };
+                serde_json::to_writer(&mut *out, &json)?;
+                writeln!(out)
+            }
+            Format::Github => {
+                let command = ["error", "warning", "notice"][severity as usize];
+                let file = file.replace('%', "%25").replace(':', "%3A").replace(',', "%2C");
+                let message = finding.sentence().replace('%', "%25");
+                writeln!(
+                    out,
+                    "::{command} file={file},line={line},col={column},title={rule}::{message}"
+                )
+            }
+        }
+    }
+
+    fn snippet(&self, renderer: &Renderer) -> String {
+        let Self { finding, place, .. } = *self;
+        let level = match finding.rule.severity() {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Style => Level::NOTE.with_name("style"),
+        };
+        let title = level.primary_title(printable(&finding.message)).id(finding.rule.name());
+        // The place is given apart from the excerpt, whose columns are not those of the whole line.
+        let origin = Origin::path(printable(self.file)).line(place.line as usize);
+        let mut group = Group::with_title(title).element(origin.char_column(place.column as usize));
+        let (excerpt, marked) = self.excerpt();
+        if !excerpt.is_empty() {
+            let label = self.game.map(|game| format!("game {game}"));
+            let mark = AnnotationKind::Primary.span(marked).label(label);
+            group = group
+                .element(Snippet::source(excerpt).line_start(place.line as usize).annotation(mark));
+        }
+        let notes = finding.notes.iter().map(|note| Level::HELP.message(printable(note)));
+        renderer.render(&[group.elements(notes)])
+    }
+
+    /// The finding's line, cut down if it is long, and the range to mark in it.
+    fn excerpt(&self) -> (String, std::ops::Range<usize>) {
+        /// Bytes to show of each part: before the finding, in it and after it.
+        const REACH: usize = 100;
+        const MOST_CHARS: usize = 120;
+        let Span { start, end } = self.finding.span;
+        let (before, rest) = self.context.split_at(self.offset + start);
+        let before = &before[before.len().saturating_sub(2 * REACH)..];
+        let before = before.rsplit(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        let rest = rest[..rest.len().min(3 * REACH)].split(|&byte| is_line_end(byte)).next();
+        let rest = rest.unwrap_or_default();
+        let (marked, after) = rest.split_at((end - start).min(rest.len()));
+
+        let [mut before, marked, mut after] = [before, marked, after].map(shown);
+        let marked = &marked[..marked.len().min(REACH)];
+        if before.len() + marked.len() + after.len() > MOST_CHARS {
+            let room = (MOST_CHARS - marked.len()) / 3;
+            if let Some(excess) = before.len().checked_sub(2 * room).filter(|&excess| excess > 0) {
+                before.splice(..excess, "...".chars());
+            }
+            if after.len() > room {
+                after.splice(room.., "...".chars());
+            }
+        }
+        let [before, marked, after] = [&before, marked, &after].map(String::from_iter);
+        let range = before.len()..before.len() + marked.len();
+        (before + &marked + &after, range)
+    }
+}
+
+/// Characters that are safe to show. UTF-8 that was cut inside a character loses the stump.
+fn shown(bytes: &[u8]) -> Vec<char> {
+    let is_utf8 = bytes.utf8_chunks().any(|run| !run.valid().is_ascii());
+    let text =
+        if is_utf8 { bytes.utf8_chunks().map(|run| run.valid()).collect() } else { decode(bytes) };
+    let safe = |c| match c {
+        '\t' => ' ',
+        _ if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().filter(|&c| c != '\u{feff}').map(safe).collect()
+}
+
+/// A game in `--csv`.
+#[derive(Debug, Default, Serialize)]
+pub struct Row {
+    file: Text<String>,
+    game: u64,
+    line: u64,
+    white: Text<String>,
+    black: Text<String>,
+    date: Text<String>,
+    result: &'static str,
+    status: Status,
+    plies: Option<u32>,
+    errors: u64,
+    warnings: u64,
+    first_error: Option<Text<String>>,
+    final_fen: Option<String>,
+    first_error_rule: Option<Rule>,
+}
+
+impl Row {
+    pub fn new(file: &str, game: u64, line: u64, verdict: Verdict) -> Self {
+        let first_error =
+            verdict.findings.iter().find(|found| found.rule.severity() == Severity::Error);
+        let details = *verdict.details.unwrap_or_default();
+        Self {
+            file: Text(file.to_owned()),
+            game,
+            line,
+            white: Text(details.white),
+            black: Text(details.black),
+            date: Text(details.date),
+            result: details.result,
+            status: verdict.status,
+            plies: details.plies,
+            errors: verdict.counts[Severity::Error],
+            warnings: verdict.counts[Severity::Warning],
+            first_error: first_error.map(|found| Text(found.sentence())),
+            final_fen: details.final_fen,
+            first_error_rule: first_error.map(|found| found.rule),
+        }
+    }
+}
+
+/// The closing count.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    /// By [`Status`].
+    games: [u64; 3],
+    pub findings: Counts,
+}
+
+impl Totals {
+    pub fn add_game(&mut self, status: Status) {
+        self.games[status as usize] += 1;
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [valid, invalid, unchecked] = self.games;
+        let games = counted(valid + invalid + unchecked, "game");
+        write!(f, "{games}: {} valid, {} invalid", grouped(valid), grouped(invalid))?;
+        if unchecked > 0 {
+            write!(f, ", {} unchecked", grouped(unchecked))?;
+        }
+        let count = |severity, noun| counted(self.findings[severity], noun);
+        write!(
+            f,
+            "; {}, {}",
+            count(Severity::Error, "error"),
+            count(Severity::Warning, "warning")
+        )?;
+        if self.findings[Severity::Style] > 0 {
+            write!(f, ", {}", count(Severity::Style, "style finding"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Whether the Result tag, the result after the moves and the final position agree.
+
+use shakmaty::Outcome;
+
+use super::findings::Findings;
+use crate::football;
+use crate::pgn::{Ending, Flaws, Parsed, Position, Quoted, Replayed, Rule};
+
+/// Returns the result to export: the recorded one, or the board's where that is `*`.
+pub fn check(
+    replayed: &Replayed<'_>,
+    ending: Option<Ending>,
+    findings: &mut Findings<'_>,
+) -> Outcome {
+    let game = &replayed.game;
+    let recorded = game.result();
+    let place = game.marker.map(|(_, span)| span).or(game.tags.get("Result").map(|tag| tag.span()));
+    if !tag_agrees(game, findings) || game.tags.records_ruling() {
+        return recorded;
+    }
+    let is_drive = matches!(replayed.end, Some(Position::Football(..)));
+    match (ending, place) {
+        (Some(Ending { result, name }), Some(span)) if result != recorded => {
+            let rule = if recorded.is_known() { Rule::WrongResult } else { Rule::UnscoredEnding };
+            let message =
+                format_args!("the game ends in {name}, so its result is {result}, not {recorded}");
+            findings.flaw(rule, span, &message);
+        }
+        (None, Some(span)) if is_drive && recorded.is_known() => {
+            let message =
+                format_args!("the drive has not ended, so its result is *, not {recorded}");
+            findings.flaw(Rule::WrongResult, span, &message);
+        }
+        _ if is_drive => check_outcome_tag(game, ending, findings),
+        _ => {}
+    }
+    ending.filter(|_| recorded.is_unknown()).map_or(recorded, |ending| ending.result)
+}
+
+/// Returns false if the tag and the marker contradict each other.
+fn tag_agrees(game: &Parsed<'_>, findings: &mut Findings<'_>) -> bool {
+    let Some(tag) = game.tags.get("Result") else { return true };
+    let written = Quoted(tag.raw());
+    let Some(tagged) = tag.result().filter(|_| !tag.raw().starts_with(b"0.5")) else {
+        let message = format_args!("{written} is not a result; write 1-0, 0-1, 1/2-1/2 or *");
+        findings.flaw(Rule::OddResult, tag.span(), &message);
+        return true;
+    };
+    if tag.raw() != tagged.as_str().as_bytes() {
+        let message = format_args!("the standard writes {written} as `{tagged}`");
+        findings.flaw(Rule::Spelling, tag.span(), &message);
+    }
+    let Some((marker, span)) = game.marker.filter(|&(marker, _)| marker != tagged) else {
+        return true;
+    };
+    let contradicts = marker.is_known() && tagged.is_known();
+    let rule = if contradicts { Rule::ResultMismatch } else { Rule::UncertainResult };
+    let message = format_args!("the moves end in {marker}, but the Result tag says {tagged}");
+    findings.flaw(rule, span, &message);
+    !contradicts
+}
+
+fn check_outcome_tag(game: &Parsed<'_>, ending: Option<Ending>, findings: &mut Findings<'_>) {
+    let Some(tag) = game.tags.get("Outcome") else { return };
+    let tagged = <football::Outcome as clap::ValueEnum>::from_str(tag.value().trim(), true);
+    if ending.is_none() || tagged.ok().map(Ending::from) != ending {
+        let truth =
+            ending.map_or("has not ended".to_owned(), |end| format!("ends in {}", end.name));
+        let message =
+            format_args!("the Outcome tag says {}, but the drive {truth}", Quoted(tag.raw()));
+        findings.flaw(Rule::WrongResult, tag.span(), &message);
+    }
+}
