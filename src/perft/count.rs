@@ -1,11 +1,10 @@
 //! Counting on all cores.
 
 use rayon::prelude::*;
-use shakmaty::variant::VariantPosition;
 
 use super::generator::{Football, Generator, Reference};
 use super::table::Table;
-use super::tuned::{Board, Instructions, Tuned};
+use super::tuned::{Instructions, Tuned};
 use super::{Branch, Depth, Nodes, Position, Variant};
 use crate::football::Readings;
 
@@ -70,7 +69,7 @@ impl Counter {
         depth: Depth,
         progress: Progress,
     ) -> Result<Nodes, Overflow> {
-        sum(self.count_each([position], depth, progress)?)
+        sum(self.count_each(&[position], depth, progress)?)
     }
 
     /// The count under each legal move, in the order of their names. Depth 0 has no moves.
@@ -82,34 +81,23 @@ impl Counter {
     ) -> Result<Vec<(Branch, Nodes)>, Overflow> {
         let Some(below) = depth.checked_sub(1) else { return Ok(Vec::new()) };
         let branches = position.branches();
-        let children = branches.iter().map(|branch| &branch.position);
-        let counts = self.count_each(children, below, progress)?;
+        let children: Vec<_> = branches.iter().map(|branch| &branch.position).collect();
+        let counts = self.count_each(&children, below, progress)?;
         Ok(branches.into_iter().zip(counts).collect())
     }
 
-    fn count_each<'a>(
+    fn count_each(
         &self,
-        positions: impl IntoIterator<Item = &'a Position>,
+        positions: &[&Position],
         depth: Depth,
         progress: Progress,
     ) -> Result<Vec<Nodes>, Overflow> {
         let table = self.table.as_ref();
-        let (mut tuned, mut reference, mut football) = (Vec::new(), Vec::new(), Vec::new());
-        for position in positions {
-            match (&self.rules, position) {
-                (Rules::Tuned(_), Position::Chess(VariantPosition::Chess(chess))) => {
-                    tuned.push(Board::new(chess));
-                }
-                (Rules::Reference, Position::Chess(chess)) => reference.push(chess.clone()),
-                (Rules::Football(_), Position::Football(men, _)) => football.push(men.clone()),
-                _ => unreachable!("a counter is given only positions of its own variant"),
-            }
-        }
         match self.rules {
-            Rules::Tuned(generator) => in_parallel(&generator, table, tuned, depth, progress),
-            Rules::Reference => in_parallel(&Reference, table, reference, depth, progress),
+            Rules::Tuned(generator) => in_parallel(&generator, table, positions, depth, progress),
+            Rules::Reference => in_parallel(&Reference, table, positions, depth, progress),
             Rules::Football(readings) => {
-                in_parallel(&Football(readings), table, football, depth, progress)
+                in_parallel(&Football(readings), table, positions, depth, progress)
             }
         }
     }
@@ -127,12 +115,13 @@ pub(super) fn is_worth_splitting(subtrees: usize, depth: Depth) -> bool {
 fn in_parallel<G: Generator>(
     generator: &G,
     table: Option<&Table>,
-    roots: Vec<G::Node>,
+    roots: &[&Position],
     mut depth: Depth,
     progress: Progress,
 ) -> Result<Vec<Nodes>, Overflow> {
     let mut totals = vec![0; roots.len()];
-    let mut subtrees: Vec<_> = roots.into_iter().enumerate().collect();
+    let node = |root: &&Position| G::node(root).expect("a counter is given only its own variant");
+    let mut subtrees: Vec<_> = roots.iter().map(node).enumerate().collect();
     while is_worth_splitting(subtrees.len(), depth) {
         for (root, node) in std::mem::take(&mut subtrees) {
             generator.children(&node, |child| subtrees.push((root, child)));

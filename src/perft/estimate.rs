@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Depth, Position};
+use super::{Depth, Nodes, Position};
 
 /// Counts up to this depth end in reasonable time, so no guess is worth its cost.
 const HARMLESS_DEPTH: Depth = 8;
@@ -13,9 +13,10 @@ const WALKS: u32 = 32;
 /// Weeks of work for one core, unless the hash table takes most of it away.
 const DAUNTING: f64 = 1e16;
 
-/// A rough number of nodes, if it is daunting.
+/// A rough number of move paths, if it is daunting. Games that end early count, since they too
+/// must be visited.
 ///
-/// The product of the numbers of moves met on a random walk has the true count as its mean. So the
+/// The product of the numbers of moves met on a random walk has that number as its mean. So the
 /// guess is too large by a factor of `n` at most once in `n` times.
 pub fn daunting_size(position: &Position, depth: Depth) -> Option<f64> {
     if depth <= HARMLESS_DEPTH {
@@ -27,7 +28,7 @@ pub fn daunting_size(position: &Position, depth: Depth) -> Option<f64> {
         for _ in 0..depth {
             let mut branches = position.branches();
             if branches.is_empty() {
-                return 0.0;
+                break;
             }
             product *= branches.len() as f64;
             position = branches.swap_remove(rng.random_range(..branches.len())).position;
@@ -39,6 +40,6 @@ pub fn daunting_size(position: &Position, depth: Depth) -> Option<f64> {
 }
 
 /// Whether a guess is so far above `limit` that the true count is above it too, beyond real doubt.
-pub fn surely_exceeds(guess: f64, limit: super::Nodes) -> bool {
+pub fn surely_exceeds(guess: f64, limit: Nodes) -> bool {
     guess > limit as f64 * 1e6
 }

@@ -4,7 +4,7 @@
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant as Rules, VariantPosition};
-use shakmaty::{CastlingMode, Piece, PositionErrorKinds as Kinds, Setup};
+use shakmaty::{CastlingMode, Piece, PositionError, PositionErrorKinds as Kinds, Setup};
 
 use super::{Position, Variant};
 use crate::football::{self, Quarterback, Readings};
@@ -57,8 +57,9 @@ impl Position {
     }
 
     pub fn from_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let fields: Vec<_> = text.split(|c: char| c.is_whitespace() || c == '_').collect();
-        let fields: Vec<_> = fields.into_iter().filter(|field| !field.is_empty()).collect();
+        // A FEN copied from a web address has underscores for spaces.
+        let text = text.replace('_', " ");
+        let fields: Vec<_> = text.split_whitespace().collect();
         if fields == ["startpos"] {
             return Ok(Self::start(variant));
         }
@@ -72,8 +73,8 @@ impl Position {
             }
         };
         VariantPosition::from_setup(rules, setup, mode)
-            .or_else(|error| error.ignore_too_much_material())
-            .or_else(|error| error.ignore_impossible_check())
+            .or_else(PositionError::ignore_too_much_material)
+            .or_else(PositionError::ignore_impossible_check)
             .map(Self::Chess)
             .map_err(|error| illegal(error.kinds(), variant))
     }

@@ -3,12 +3,15 @@
 use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Position as _, Role};
 
-use super::Depth;
 use super::table::Key;
+use super::{Depth, Position};
 use crate::football::{self, Readings, Side};
 
 pub trait Generator: Sync {
     type Node: Send + Sync;
+
+    /// Absent for a position of a game that it does not know.
+    fn node(position: &Position) -> Option<Self::Node>;
 
     fn children(&self, node: &Self::Node, visit: impl FnMut(Self::Node));
 
@@ -25,6 +28,10 @@ pub struct Reference;
 
 impl Generator for Reference {
     type Node = VariantPosition;
+
+    fn node(position: &Position) -> Option<VariantPosition> {
+        position.chess().cloned()
+    }
 
     fn children(&self, position: &VariantPosition, mut visit: impl FnMut(VariantPosition)) {
         for m in position.legal_moves() {
@@ -52,6 +59,13 @@ pub struct Football(pub Readings);
 
 impl Generator for Football {
     type Node = football::Position;
+
+    fn node(position: &Position) -> Option<Self::Node> {
+        match position {
+            Position::Football(men, _) => Some(men.clone()),
+            Position::Chess(_) => None,
+        }
+    }
 
     fn children(&self, position: &Self::Node, mut visit: impl FnMut(Self::Node)) {
         position.legal_moves(self.0).iter().for_each(|&m| visit(position.after(m)));

@@ -6,7 +6,7 @@ use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Board, Castles, CastlingMode, CastlingSide, Color, EnPassantMode, Position as _};
+use shakmaty::{Board, Castles, CastlingSide, Color, EnPassantMode, Position as _};
 
 use crate::football::{self, Readings};
 
@@ -71,6 +71,14 @@ impl Position {
         }
     }
 
+    /// Absent in Chess Football.
+    pub fn chess(&self) -> Option<&VariantPosition> {
+        match self {
+            Self::Chess(chess) => Some(chess),
+            Self::Football(..) => None,
+        }
+    }
+
     pub fn board(&self) -> Board {
         match self {
             Self::Chess(chess) => chess.board().clone(),
@@ -86,7 +94,7 @@ impl Position {
     }
 
     pub fn is_chess960(&self) -> bool {
-        matches!(self, Self::Chess(chess) if chess.castles().mode() == CastlingMode::Chess960)
+        self.chess().is_some_and(|chess| chess.castles().mode().is_chess960())
     }
 }
 
@@ -152,6 +160,13 @@ impl Route {
     pub fn then(&self, name: UciMove, end: Position) -> Self {
         let moves = self.moves.iter().copied().chain([name]).collect();
         Self { start: self.start.clone(), moves, end }
+    }
+
+    /// The same route from one move later, if it has a move.
+    pub fn shortened(&self) -> Option<Self> {
+        let (first, rest) = self.moves.split_first()?;
+        let start = self.start.branch(&first.to_string())?.position;
+        Some(Self { start, moves: rest.to_vec(), end: self.end.clone() })
     }
 
     /// Plays moves that have spaces or commas between them.

@@ -181,8 +181,8 @@ fn is_remark(opcode: &str) -> bool {
 fn count(text: &str, place: Option<Nodes>) -> Result<(Depth, Nodes), Problem> {
     let lowercase = text.to_ascii_lowercase();
     let labelled = ["perft", "depth", "d"].iter().find_map(|label| lowercase.strip_prefix(label));
-    let words = labelled.unwrap_or(text).split([' ', ':', '=', ';']).filter(|w| !w.is_empty());
-    let numbers: Option<Vec<_>> = words.map(whole_number).collect();
+    let words = labelled.unwrap_or(text).split([' ', ':', '=', ';', '(', ')']);
+    let numbers: Option<Vec<_>> = words.filter(|word| !word.is_empty()).map(whole_number).collect();
     let (depth, nodes) = match (numbers.as_deref(), labelled, place) {
         (Some(&[depth, nodes]), Some(_), _) | (Some(&[nodes]), None, Some(depth)) => (depth, nodes),
         _ => return Err(Problem::Count(text.chars().take(60).collect())),
@@ -238,6 +238,7 @@ mod tests {
             "// a comment\rFEN 0 1,15,,1197\r",
             "\"FEN\", 15, , 1197,",
             "FEN;15;;1197",
+            "FEN; perft(1) = 15; perft 3 1197",
             "# a comment\nid rook\nepd FEN\nperft 1 15\n\nperft 3 1197",
         ] {
             let cases = read(text).unwrap();

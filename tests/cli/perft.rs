@@ -77,7 +77,7 @@ fn stats_leave_mates_out_of_discovered_and_double_checks() {
                    double_checks,checkmates";
     let kiwipete = run(&format!("perft 4 --stats --csv - --fen '{KIWIPETE}'")).exits(0);
     assert_eq!(cells(&kiwipete, columns)[3], "4,4085603,757163,1929,128013,15172,25523,42,6,43");
-    // The knight's eight moves all uncover the rook. Two check as well, and all of them mate.
+    // Each of the knight's eight moves uncovers the rook and mates. Two are double checks.
     let knight = run("perft 1 --stats --csv - --fen '3rkr2/3p1p2/8/8/4N3/8/8/K3R3 w - -'");
     assert_eq!(cells(&knight, "checks,discovered_checks,double_checks,checkmates"), ["8,0,0,8"]);
 }
@@ -132,6 +132,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("-1", "from 0 to 255"),
         ("99999999999", "from 0 to 255"),
         ("100", "use a smaller depth"),
+        ("255 --variant antichess", "use a smaller depth"),
         ("1 --fen '4k3/8/8/8/8/8/8/4K3 w K -'", "wrong --fen: the castling field"),
         ("1 --variant football --fen '8/8 w - -'", "wrong --fen: the placement field"),
         ("1 --moves 'e2e4 e2e4'", "move 2, `e2e4`, is not a legal move"),

@@ -30,7 +30,7 @@ pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Statu
     }
     let outputs = Outputs::open(args, console)?;
     match args.subject(console)? {
-        Some(mut subject) => test(&mut subject, &route, depth, args, outputs, console),
+        Some(mut subject) => test(&mut subject, &route, depth, args, outputs),
         None => count(&route.end, depth, args, outputs, console).map(|()| Status::Success),
     }
 }
@@ -77,7 +77,7 @@ fn count(
         None if !divided.is_empty() => perft::sum(divided.iter().map(|&(_, nodes)| nodes))?,
         None => counter.count(position, depth, &progress)?,
     };
-    drop(bar);
+    bar.finish_and_clear();
     let seconds = started.elapsed().as_secs_f64();
 
     write_divided(&mut outputs.text, &divided)?;
@@ -98,46 +98,47 @@ fn count(
     Ok(())
 }
 
+/// Goes up a depth at a time, and stops at the first that is wrong. An engine that makes illegal
+/// moves is apt to crash further on.
 fn test(
     subject: &mut Subject,
     route: &Route,
-    depth: Depth,
+    last_depth: Depth,
     args: &Args,
     mut outputs: Outputs,
-    console: &Console,
 ) -> anyhow::Result<Status> {
     let variant = args.variant()?;
     let name = printable(subject.name()).into_owned();
-    let mut examiner = Examiner { subject, counter: &args.counter(variant) };
-    let bar = console.progress(None, Unit::Things("counts"));
-    let audit = examiner.audit(route, depth)?;
-    let (ours, theirs, is_clean) = (audit.ours, audit.theirs, audit.is_clean());
-    bar.inc(1);
-    let listed = if args.divide { audit.listed.clone() } else { Vec::new() };
-    let finding = (!is_clean).then(|| examiner.investigate(route, depth, audit));
-    drop(bar);
-
-    let out = &mut outputs.text;
-    write_divided(out, &listed)?;
-    match finding {
-        None => writeln!(out, "Depth {depth}: {name} agrees.")?,
-        Some(finding) => {
-            writeln!(out, "Depth {depth}: {}.\n", finding::complaint(&name, ours, theirs))?;
-            finding::write(out, &finding?)?;
+    let counter = args.counter(variant);
+    let mut examiner = Examiner { subject, counter: &counter };
+    let (out, mut rows) = (&mut outputs.text, Vec::new());
+    for depth in 1..=last_depth {
+        let audit = examiner.audit(route, depth)?;
+        if args.divide && (depth == last_depth || !audit.is_clean()) {
+            write_divided(out, &audit.listed)?;
         }
+        rows.push(CheckRow {
+            fen: Text(route.end.to_string()),
+            depth,
+            expected: audit.ours,
+            nodes: audit.theirs,
+            ok: YesNo(audit.is_clean()),
+            variant: variant.to_string(),
+            generator: ENGINE,
+            ..CheckRow::default()
+        });
+        if !audit.is_clean() {
+            let complaint = finding::complaint(&name, audit.ours, audit.theirs);
+            writeln!(out, "Depth {depth}: {complaint}.\n")?;
+            finding::write(out, &examiner.investigate(route, depth, audit)?)?;
+            break;
+        }
+        writeln!(out, "Depth {depth}: {name} agrees on {}.", audit.ours)?;
     }
-    write_total(out, ours)?;
-    outputs.finish([CheckRow {
-        fen: Text(route.end.to_string()),
-        depth,
-        expected: ours,
-        nodes: theirs,
-        ok: YesNo(is_clean),
-        variant: variant.to_string(),
-        generator: ENGINE,
-        ..CheckRow::default()
-    }])?;
-    Ok(Status::findings_if(!is_clean))
+    let status = Status::findings_if(rows.iter().any(|row| !row.ok.0));
+    write_total(out, rows.last().map_or(1, |row| row.expected))?;
+    outputs.finish(rows)?;
+    Ok(status)
 }
 
 /// As Stockfish prints it, so that tools which read its output can read ours.

@@ -64,7 +64,8 @@ pub fn run(path: &Path, args: &Args, console: &Console) -> anyhow::Result<Status
             None => check.counter(suite, &counter)?,
         }
     }
-    let rows = check.finish();
+    check.bar.finish_and_clear();
+    let rows = check.rows;
 
     let wrong = rows.iter().filter(|row| !row.ok.0).count() as u64;
     let mut summary = format!("{}, {}", counted(total, "count"), counted(wrong, "mismatch"));
@@ -259,9 +260,5 @@ impl Check<'_> {
             generator,
         });
         Ok(())
-    }
-
-    fn finish(self) -> Vec<CheckRow> {
-        self.rows
     }
 }

@@ -65,10 +65,10 @@ impl Examiner<'_> {
                 break;
             }
         }
-        if !route.moves.is_empty()
-            && let Some(direct) = self.first_to_fail([Route::to(route.end.clone())], trail.depth)?
-        {
-            (trail.request, trail.audit) = direct;
+        // Of the moves that the user gave, keep only those that the fault needs.
+        let shorter: Vec<_> = std::iter::successors(route.shortened(), Route::shortened).collect();
+        if let Some(shortest) = self.first_to_fail(shorter.into_iter().rev(), trail.depth)? {
+            (trail.request, trail.audit) = shortest;
         }
         while let Some(next) = self.step(&trail)? {
             trail = next;

@@ -25,11 +25,7 @@ pub fn describe(position: &Position, name: UciMove) -> String {
         Some(piece) if piece.color != us => return "a move by the side not on move".to_owned(),
         Some(piece) => piece.role,
     };
-    let chess = match position {
-        Position::Chess(chess) => Some(chess),
-        Position::Football(..) => None,
-    };
-    let attempt = Attempt { chess, board, us, role, from, to, promotion };
+    let attempt = Attempt { chess: position.chess(), board, us, role, from, to, promotion };
     let (kind, detail) = match attempt.castling() {
         Some((chess, side)) => {
             let kind = if side.is_king_side() { "kingside castling" } else { "queenside castling" };

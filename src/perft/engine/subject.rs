@@ -19,7 +19,7 @@ const SLACK: f64 = 10.0;
 const PAUSE: Duration = Duration::from_secs(1);
 
 /// A speed predicts counts up to this many times the size of the one that it was measured on.
-const FORESIGHT: Nodes = 1000;
+const FORESIGHT: Nodes = 50;
 
 /// More lines than any position has moves, even with each listed several times.
 const MOST_MOVES: usize = 4096;
@@ -105,7 +105,8 @@ impl Subject {
             self.is_chess960 = !self.is_chess960;
             self.engine.set_option("UCI_Chess960", self.is_chess960);
         }
-        let started = Instant::now();
+        // The first answer also takes the time to load files and to probe for a total.
+        let started = (self.ending != Ending::Unknown).then(Instant::now);
         self.engine.send(route.to_string());
         self.engine.send(format!("go perft {depth}"));
         let answer = self.listen(route, depth, self.limit_for(nodes)).map_err(|failure| {
@@ -118,7 +119,7 @@ impl Subject {
             let advice = format!("it had been sent `{route}` and `go perft {depth}`{remedy}");
             Error::Engine { failure: Box::new(failure), advice }
         })?;
-        if nodes > self.largest.0 {
+        if let Some(started) = started.filter(|_| nodes > self.largest.0) {
             self.largest = (nodes, started.elapsed());
         }
         Ok(answer)

@@ -10,11 +10,13 @@ mod replies;
 #[cfg(test)]
 mod tests;
 
-pub use self::board::Board;
+use shakmaty::variant::VariantPosition;
+
+use self::board::Board;
 use self::movegen::MoveList;
-use super::Depth;
 use super::generator::Generator;
 use super::table::Key;
+use super::{Depth, Position};
 
 /// Which of the processor's instructions the counter may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,13 @@ impl Tuned {
 
 impl Generator for Tuned {
     type Node = Board;
+
+    fn node(position: &Position) -> Option<Board> {
+        match position.chess()? {
+            VariantPosition::Chess(chess) => Some(Board::new(chess)),
+            _ => None,
+        }
+    }
 
     fn children(&self, board: &Board, mut visit: impl FnMut(Board)) {
         let mut moves = MoveList::new();

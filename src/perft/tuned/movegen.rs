@@ -203,9 +203,8 @@ impl Board {
     #[inline(always)]
     fn king_moves(&self, king: Square, sink: &mut impl Sink) {
         let steps = attacks::king_attacks(king) & !self.us;
-        let rooks = self.castling & self.us;
-        // A walled-in king can castle only in Chess960, with a rook that is part of the wall.
-        if steps.is_empty() && rooks.is_disjoint(attacks::king_attacks(king)) {
+        let rooks = rooks_in_view(king, self.castling & self.us, self.occupied());
+        if (steps | rooks).is_empty() {
             return;
         }
         let danger = self.danger(king);
@@ -242,6 +241,12 @@ impl Board {
         }
         danger
     }
+}
+
+/// The `rooks` with none of the `men` between them and the king. No others can castle.
+#[inline(always)]
+pub fn rooks_in_view(king: Square, rooks: Bitboard, men: Bitboard) -> Bitboard {
+    if rooks.any() { rooks & attacks::rook_attacks(king, men) } else { rooks }
 }
 
 /// The squares on which our castling king stands in turn, and those of king and rook together.

@@ -8,18 +8,17 @@
 use shakmaty::{Bitboard, Color, Rank, Role, Square, attacks};
 
 use super::board::{Board, Move, Slide, UP, UP_LEFT, UP_RIGHT, pawn_reach, stepped};
-use super::movegen::{MoveList, Sink, castling_paths, origin};
+use super::movegen::{MoveList, Sink, castling_paths, origin, rooks_in_view};
 
 #[inline(always)]
 pub fn count_two_plies(board: &Board) -> u64 {
     let mut to_play = MoveList::new();
-    let turned = board.turned();
-    let court = Court::survey(board, &turned);
+    let court = Court::survey(board);
     let mut sorter = Sorter {
         board,
         traffic: Traffic::survey(board, board.them & !court.pinned),
         court,
-        after_pass: turned.count_moves() as i64,
+        after_pass: board.turned().count_moves() as i64,
         calm_replies: 0,
         to_play: &mut to_play,
     };
@@ -43,18 +42,16 @@ struct Court {
 
 impl Court {
     #[inline(always)]
-    fn survey(board: &Board, turned: &Board) -> Self {
+    fn survey(board: &Board) -> Self {
         let king = board.king(board.them);
         let occupied = board.occupied() ^ king;
         // Taking a neighbour gives him a new square to step on.
         let mut any = attacks::king_attacks(king) & board.them;
         let mut steps = attacks::king_attacks(king) & !board.them;
-        for rook in turned.castling & turned.us {
-            let (walk, crossed) = castling_paths(king.flip_vertical(), rook);
-            if (crossed & turned.us).without(rook) == king.flip_vertical().into() {
-                steps |= walk.flip_vertical().without(king);
-                any.add(Rank::Eighth);
-            }
+        for rook in rooks_in_view(king, board.castling & board.them, board.them) {
+            let (walk, _) = castling_paths(king.flip_vertical(), rook.flip_vertical());
+            steps |= walk.flip_vertical().without(king);
+            any.add(Rank::Eighth);
         }
         // A promotion counts four times, which `Traffic` does not know.
         let promoting = board.them & board.pawns & Rank::Second;
@@ -102,6 +99,8 @@ impl Court {
 /// Where their unpinned pawns and sliders go, and so where a man of ours changes their moves.
 struct Traffic {
     men: Bitboard,
+    /// The squares of all the sets below. Most moves of an opening touch none.
+    any: Bitboard,
     pawn_captures: [Bitboard; 2],
     /// Where a man stops a pawn's step, and where it stops a double step as well.
     pawn_steps: [Bitboard; 2],
@@ -125,6 +124,7 @@ impl Traffic {
         }
         Self {
             men,
+            any: pawn_reach(pawns, -1) | (pawns | halfway).shift(-UP) | diagonal | straight,
             pawn_captures: [stepped(pawns, -UP_LEFT), stepped(pawns, -UP_RIGHT)],
             pawn_steps: [
                 pawns.shift(-UP) | (halfway & empty).shift(-UP),
@@ -158,12 +158,15 @@ struct Presence {
 impl Sorter<'_> {
     #[inline(always)]
     fn presence(&self, squares: Bitboard) -> Presence {
-        let Traffic { pawn_captures: [left, right], pawn_steps: [single, double], .. } =
-            self.traffic;
+        let mut presence = Presence { replies: 0, lines: Bitboard::EMPTY };
+        if squares.is_disjoint(self.traffic.any) {
+            return presence;
+        }
+        let [left, right] = self.traffic.pawn_captures;
+        let [single, double] = self.traffic.pawn_steps;
         let offered = (squares & left).count() + (squares & right).count();
         let blocked = (squares & single).count() + (squares & double).count();
-        let mut presence =
-            Presence { replies: offered as i64 - blocked as i64, lines: Bitboard::EMPTY };
+        presence.replies = offered as i64 - blocked as i64;
         self.block_sliders(Slide::Diagonal, squares & self.traffic.diagonal, &mut presence);
         self.block_sliders(Slide::Straight, squares & self.traffic.straight, &mut presence);
         presence
@@ -211,6 +214,9 @@ impl Sorter<'_> {
 impl Sink for Sorter<'_> {
     #[inline(always)]
     fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
+        if targets.is_empty() {
+            return;
+        }
         let court = self.court.of(role);
         let mut calm = if court.contains(from) { Bitboard::EMPTY } else { targets & !court };
         if calm.any() {
@@ -232,6 +238,9 @@ impl Sink for Sorter<'_> {
 
     #[inline(always)]
     fn pawns(&mut self, step: i32, targets: Bitboard) {
+        if targets.is_empty() {
+            return;
+        }
         let court = self.court.of(Role::Pawn);
         let mut calm = targets & !court & !court.shift(step);
         let is_capture = step % UP != 0;
@@ -240,6 +249,7 @@ impl Sink for Sorter<'_> {
             calm &= !(self.traffic.straight | self.traffic.lanes).shift(step);
         }
         if step == 2 * UP {
+            // Passing a pawn's attack offers en passant.
             let their_pawns = self.board.them & self.board.pawns;
             calm &= !pawn_reach(their_pawns, -1).shift(UP);
         }

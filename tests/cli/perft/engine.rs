@@ -22,7 +22,7 @@ fn examine(fault: &str, depth: u8, fen: &str) -> Run {
 #[test]
 fn a_sound_engine_passes_in_every_style() {
     for style in ["stockfish", "perftree", "wordy", "no-total", "only-total"] {
-        examine(&format!("none {style}"), 2, ROOK).exits(0).prints("Toy agrees");
+        examine(&format!("none {style}"), 2, ROOK).exits(0).prints("Depth 2: Toy agrees on 66");
     }
 }
 
@@ -64,6 +64,15 @@ fn a_fault_that_needs_moves_is_blamed_on_make() {
         .prints("missing b5c6: an en passant capture")
         .prints("make or unmake is to blame")
         .prints(&format!("position fen {fen} moves c7c5\n  go perft 1"));
+}
+
+#[test]
+fn moves_that_a_fault_does_not_need_are_dropped() {
+    let flags = "--fen '7k/2p5/8/1P6/8/8/8/K7 b - -' --moves 'h8g8 a1b1 c7c5'";
+    run(&format!("perft 1 {flags} {}", engine("make-forgets-en-passant")))
+        .exits(1)
+        .prints("after the moves: h8g8 a1b1 c7c5")
+        .prints("position fen 6k1/2p5/8/1P6/8/8/8/1K6 b - - 2 2 moves c7c5\n");
 }
 
 #[test]
