@@ -12,3 +12,5 @@ pub use lines::{Locator, Place, is_line_end, line_end};
 pub use paths::Inputs;
 pub use sniff::{SAMPLE_BYTES, foreign_format, kind_of_text};
 pub use unpack::{Fault, Progress, Visit, each_stream};
+#[cfg(test)]
+pub use utf16::Transcoder;

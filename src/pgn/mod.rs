@@ -6,12 +6,16 @@
 mod board;
 mod chunks;
 mod export;
+#[cfg_attr(not(test), expect(dead_code, reason = "`claims --game` will be its caller"))]
+pub mod lookup;
 mod parser;
 mod pipeline;
 mod replay;
 mod rule;
+#[cfg(test)]
+pub mod samples;
 mod tags;
-mod text;
+pub mod text;
 mod write;
 
 pub use board::{Ending, Leniency, Ply, Position, Repetitions, side_name};

@@ -67,12 +67,20 @@ struct Line {
     /// The position before the last move, from which a variation starts, if `has_moved`.
     before: Position,
     has_moved: bool,
+    /// Whether the last move number was not the position's own, which would confuse a message.
+    misnumbered: bool,
     lost_rights: LostRights,
 }
 
 impl Line {
     fn new(start: Position, lost_rights: LostRights) -> Self {
-        Self { before: start.clone(), now: start, has_moved: false, lost_rights }
+        Self {
+            before: start.clone(),
+            now: start,
+            has_moved: false,
+            misnumbered: false,
+            lost_rights,
+        }
     }
 }
 
@@ -91,10 +99,11 @@ struct Replay<'a, O> {
 impl<O: Observer> Replay<'_, O> {
     #[cold]
     fn refuse(&mut self, written: SanPlus, span: Span, error: SanError) {
-        let Some(Line { now, lost_rights, .. }) = self.line.take() else { return };
+        let Some(Line { now, lost_rights, misnumbered, .. }) = self.line.take() else { return };
         let refusal = Refusal { position: &now, san: written.san, error, lost_rights };
-        let numbered = now.numbered(decode(span.of(self.text)));
-        self.observer.flaw(refusal.rule(), span, &format_args!("`{numbered}` {refusal}"));
+        let word = decode(span.of(self.text));
+        let shown = if misnumbered { word.into_owned() } else { now.numbered(word) };
+        self.observer.flaw(refusal.rule(), span, &format_args!("`{shown}` {refusal}"));
     }
 }
 
@@ -145,7 +154,8 @@ impl<O: Observer> Tokens for Replay<'_, O> {
 
     #[inline]
     fn number(&mut self, number: u32, span: Span) {
-        if let Some(line) = &self.line {
+        if let Some(line) = &mut self.line {
+            line.misnumbered = number != line.now.move_number();
             self.observer.number(number, span, &line.now);
         }
     }

@@ -109,6 +109,8 @@ struct Doubt {
     /// Edits, and marks in the rest of the line that would be wrong.
     slips: usize,
     plies_back: usize,
+    /// A wrong letter is likelier than one too many or too few.
+    changes_length: bool,
 }
 
 struct Search<'a> {
@@ -175,7 +177,7 @@ impl Search<'_> {
             || decode(&bytes[..bytes.len().min(16)]).into_owned(),
             |san| san.san.to_string(),
         );
-        let written = written.trim_end_matches(['+', '#']);
+        let written = written.replace(['+', '#', '='], "");
         // With little left to play, almost any move would pass, so only a near one is worth naming.
         let evidence = self.line.len() - self.failed - 1;
         let most_edits = match (plies_back, evidence) {
@@ -184,14 +186,18 @@ impl Search<'_> {
             _ => MOST_EDITS,
         };
         for ply in position.legal_moves().into_iter().map(Ply::Move) {
-            let edits = strsim::osa_distance(written, &position.bare_san(ply).to_string());
+            let mut spelling = position.bare_san(ply).to_string();
+            spelling.retain(|c| c != '=');
+            let edits = strsim::osa_distance(&written, &spelling);
             if edits <= most_edits
                 && let Some(slips) = self.slips_after(position.after(ply), index)
             {
                 let san = position.san(ply);
                 let false_mark = word.san.is_some_and(|written| written.suffix != san.suffix);
                 let slips = edits + slips + usize::from(false_mark);
-                fixes.push((Doubt { slips, plies_back }, san));
+                let changes_length =
+                    spelling.len() != written.chars().count() && !spelling.starts_with(&written);
+                fixes.push((Doubt { slips, plies_back, changes_length }, san));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
 use super::{Counts, Finding, Status, Verdict};
@@ -99,18 +99,20 @@ impl Diagnostic<'_> {
             Severity::Style => Level::NOTE.with_name("style"),
         };
         let title = level.primary_title(printable(&finding.message)).id(finding.rule.name());
-        // The place is given apart from the excerpt, whose columns are not those of the whole line.
-        let origin = Origin::path(printable(self.file)).line(place.line as usize);
-        let mut group = Group::with_title(title).element(origin.char_column(place.column as usize));
-        let (excerpt, marked) = self.excerpt();
-        if !excerpt.is_empty() {
-            let label = self.game.map(|game| format!("game {game}"));
-            let mark = AnnotationKind::Primary.span(marked).label(label);
-            group = group
-                .element(Snippet::source(excerpt).line_start(place.line as usize).annotation(mark));
-        }
         let notes = finding.notes.iter().map(|note| Level::HELP.message(printable(note)));
-        renderer.render(&[group.elements(notes)])
+        let (file, Place { line, column }) = (printable(self.file), place);
+        let (excerpt, marked) = self.excerpt();
+        if excerpt.is_empty() {
+            let origin = Origin::path(file).line(line as usize).char_column(column as usize);
+            return renderer.render(&[title.element(origin).elements(notes)]);
+        }
+        // The renderer counts columns in the excerpt, which may not start where its line does.
+        let counted = format!("{file}:{line}:{}", excerpt[..marked.start].chars().count() + 1);
+        let label = self.game.map(|game| format!("game {game}"));
+        let mark = AnnotationKind::Primary.span(marked).label(label);
+        let snippet = Snippet::source(excerpt).path(&*file).line_start(line as usize);
+        let text = renderer.render(&[title.element(snippet.annotation(mark)).elements(notes)]);
+        text.replacen(&counted, &format!("{file}:{line}:{column}"), 1)
     }
 
     /// The finding's line, cut down if it is long, and the range to mark in it.

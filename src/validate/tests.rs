@@ -1,1 +1,108 @@
+//! Properties of the whole path from bytes to verdicts.
 
+use std::io::Read;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::input::Transcoder;
+use crate::pgn::samples::{config, damaged_text, games};
+use crate::pgn::{Content, Item, PieceLetters, Pipeline, Rule, Severity};
+
+#[derive(Debug, Default, PartialEq)]
+struct Summary {
+    /// Each finding's game, line, column and rule.
+    findings: Vec<(Option<u64>, u64, u64, Rule)>,
+    games: Vec<(Status, Option<u32>, Option<String>)>,
+    export: String,
+}
+
+fn summary(text: &[u8], chunk_bytes: usize) -> Summary {
+    let filter = Filter { strict: true, ignored: Vec::new() };
+    let job = Validation { filter, wants_details: true, wants_export: true };
+    let pipeline = Pipeline { chunk_bytes, ..Pipeline::new(&job, PieceLetters::english()) };
+    let mut summary = Summary::default();
+    let consume = &mut |item: Item<'_, Verdict>| {
+        let (game, verdict) = match item.content {
+            Content::Game(number, verdict) => (Some(number), verdict),
+            Content::Flaw(rule, span, message) => {
+                (None, Verdict::of_finding(Finding::new(rule, span, message), &job.filter))
+            }
+            other => panic!("unexpected {other:?}"),
+        };
+        for finding in &verdict.findings {
+            let mut locator = item.locator;
+            locator.advance(&item.span.of(item.context)[..finding.span.start]);
+            let (place, context, offset) = (locator.place(), item.context, item.span.start);
+            let mut shown = Vec::new();
+            Diagnostic { file: "f", game, place, finding, context, offset }.write(
+                Format::Full,
+                false,
+                &mut shown,
+            )?;
+            assert!(
+                !String::from_utf8(shown).unwrap().contains(|c: char| c.is_control() && c != '\n')
+            );
+            summary.findings.push((game, place.line, place.column, finding.rule));
+        }
+        summary
+            .games
+            .extend(verdict.details.map(|game| (verdict.status, game.plies, game.final_fen)));
+        summary.export.extend(verdict.export);
+        Ok(())
+    };
+    pipeline
+        .run_streams(consume, |visit| visit("f", Ok(&mut Transcoder::new(text) as &mut dyn Read)))
+        .unwrap();
+    summary
+}
+
+fn whole(text: impl AsRef<[u8]>) -> Summary {
+    summary(text.as_ref(), 1 << 20)
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_written_game_reads_back_the_same(game in games()) {
+        let games = vec![(Status::Valid, Some(game.plies), Some(game.final_fen))];
+        prop_assert_eq!(whole(&game.text), Summary { findings: Vec::new(), games, export: game.text });
+    }
+
+    #[test]
+    fn an_export_keeps_its_games_has_no_style_findings_and_is_settled(text in damaged_text()) {
+        let mut first = whole(&text);
+        first.games.retain(|game| game.0 == Status::Valid);
+        prop_assume!(!first.games.is_empty());
+        let second = whole(&first.export);
+        let beyond_warnings = second.findings.iter().find(|found| found.3.severity() != Severity::Warning);
+        prop_assert_eq!(beyond_warnings, None, "{}", first.export);
+        prop_assert_eq!((second.games, second.export), (first.games, first.export));
+    }
+
+    #[test]
+    fn line_ends_and_encodings_change_nothing(text in damaged_text()) {
+        let text: String = String::from_utf8_lossy(&text).replace(|c: char| c.is_control() && c != '\n', "");
+        let expected = whole(&text);
+        for line_end in ["\r\n", "\r"] {
+            prop_assert_eq!(&whole(text.replace('\n', line_end)), &expected, "{:?}", text);
+        }
+        let utf16 = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_be_bytes);
+        prop_assert_eq!(&whole(utf16.collect::<Vec<_>>()), &expected, "{:?}", text);
+        if let (bytes, _, false) = encoding_rs::WINDOWS_1252.encode(&text) {
+            prop_assert_eq!(&whole(bytes), &expected, "{:?}", text);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: config().cases / 32, max_shrink_iters: 0, ..config() })]
+
+    /// The text is several times the lookahead, or it would never be cut.
+    #[test]
+    fn chunk_size_changes_nothing(texts in prop::collection::vec(damaged_text(), 200), size in 1..5000usize) {
+        let text = texts.concat();
+        prop_assert!(summary(&text, size) == whole(&text));
+    }
+}

@@ -159,8 +159,7 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
         } else if let Some(written) = words::written_move(&mut s, self.letters) {
             return self.read_move(written, s.at);
         } else if let Some(number) = words::number(&mut s) {
-            let span = self.take_movetext(s.at);
-            self.tokens.number(number, span);
+            self.number(number, s.at);
         } else if words::aside(&mut s).is_some() {
             let span = self.take_movetext(s.at);
             let message = format_args!("PGN has no place for {}", self.quoted(span));
@@ -210,7 +209,7 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
             let message = format_args!("{} is not standard algebraic notation", self.quoted(span));
             self.tokens.flaw(Rule::Spelling, span, &message);
         }
-        self.tokens.san(written.san, span);
+        self.san(written.san, span);
 
         let mut after = self.scanner();
         if !after.is_at_boundary() && words::result(&mut after).is_some() {

@@ -116,6 +116,8 @@ struct Parser<'a, 't, T> {
     tags: Tags<'a>,
     /// Comments among the tags, which wait for the tags to be passed on.
     early_comments: Vec<Span>,
+    /// How many moves have been read.
+    moves: usize,
     /// The opening parentheses of the variations that the cursor is in.
     open: Vec<usize>,
     /// Variations that are open beyond [`MOST_DEPTH`].
@@ -138,6 +140,7 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
             phase: Phase::Tags,
             tags: Tags::new(source.text),
             early_comments: Vec::new(),
+            moves: 0,
             open: Vec::new(),
             too_deep: 0,
             marker: None,
@@ -204,6 +207,29 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
             let message = format!("the game has over {} tags, the limit", grouped(MOST_TAGS));
             self.tokens.flaw(Rule::TooLarge, pair.name, &message);
         }
+    }
+
+    #[inline]
+    fn san(&mut self, san: SanPlus, span: Span) {
+        self.moves += 1;
+        self.tokens.san(san, span);
+    }
+
+    /// Takes a move number, unless it starts another game where this one has no result.
+    #[inline]
+    fn number(&mut self, number: u32, end: usize) {
+        if number == 1 && self.moves > 1 && self.starts_afresh(end) {
+            return self.end_game();
+        }
+        let span = self.take_movetext(end);
+        self.tokens.number(number, span);
+    }
+
+    /// Games without tags may be one to a line. Otherwise it takes a blank line.
+    fn starts_afresh(&self, number_end: usize) -> bool {
+        let lines = Scanner::new(self.source.text, self.last_end).skip_spaces();
+        let is_whites = Span::new(self.at, number_end).of(self.source.text) == b"1.";
+        is_whites && self.open.is_empty() && lines > usize::from(!self.tags.is_empty())
     }
 
     fn comment(&mut self, text: Span, end: usize) {

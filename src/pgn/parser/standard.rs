@@ -50,8 +50,8 @@ impl<T: Tokens> Parser<'_, '_, T> {
             while self.byte(end) == b'.' {
                 end += 1;
             }
-            let span = self.take_movetext(end);
-            self.tokens.number(number, span);
+            self.number(number, end);
+            confirm(self.phase != Phase::Done)?;
             self.skip_plain_spaces();
         }
         Continue(self.byte(self.at))
@@ -169,7 +169,7 @@ impl<T: Tokens> Visitor for Parser<'_, '_, T> {
         self.next_token()?;
         let end = self.spelled_san(san)?;
         let span = self.take_movetext(end);
-        self.tokens.san(san, span);
+        Parser::san(self, san, span);
         Continue(())
     }
 

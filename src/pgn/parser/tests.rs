@@ -1,1 +1,77 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::pgn::samples::{config, damaged_text, games};
+
+/// Everything that the parser says, in order.
+#[derive(Default)]
+struct Transcript(Vec<String>);
+
+impl Flaws for Transcript {
+    fn flaw(&mut self, rule: Rule, span: Span, message: &dyn Display) {
+        self.0.push(format!("{rule} {span:?} {message}"));
+    }
+}
+
+impl Tokens for Transcript {
+    fn tags(&mut self, tags: &Tags<'_>) {
+        self.0.extend(tags.iter().map(|tag| format!("{} {:?}", tag.name(), tag.span())));
+    }
+
+    fn number(&mut self, number: u32, span: Span) {
+        self.0.push(format!("{number}. {span:?}"));
+    }
+
+    fn san(&mut self, san: SanPlus, span: Span) {
+        self.0.push(format!("{san} {span:?}"));
+    }
+
+    fn glyph(&mut self, glyph: u8) {
+        self.0.push(format!("${glyph}"));
+    }
+
+    fn comment(&mut self, span: Span) {
+        self.0.push(format!("comment {span:?}"));
+    }
+
+    fn open_variation(&mut self, span: Span) {
+        self.0.push(format!("( {span:?}"));
+    }
+
+    fn close_variation(&mut self, span: Span) {
+        self.0.push(format!(") {span:?}"));
+    }
+}
+
+fn source(text: &[u8]) -> Source<'_> {
+    Source { text, sequel: &Sequel::EndOfFile, letters: PieceLetters::english() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn pgn_reader_and_the_lenient_reader_agree(text in damaged_text()) {
+        let mut both = Transcript::default();
+        let with = parse(source(&text), &mut both);
+
+        let mut lenient = Transcript::default();
+        let mut parser = Parser::new(source(&text), &mut lenient);
+        while parser.phase != Phase::Done {
+            parser.read_token();
+        }
+        let without = parser.finish();
+        prop_assert_eq!((both.0, with.marker, with.length), (lenient.0, without.marker, without.length), "{}", String::from_utf8_lossy(&text));
+    }
+
+    #[test]
+    fn a_damaged_word_among_the_moves_is_never_skipped(game in games(), word in "[h-mq-w]{3,6}", place: prop::sample::Index) {
+        let ends = game.text.match_indices(". ").map(|(at, _)| at + 2).collect::<Vec<_>>();
+        prop_assume!(!ends.is_empty());
+        let mut text = game.text;
+        text.insert_str(*place.get(&ends), &format!("{word} "));
+        let mut transcript = Transcript::default();
+        parse(source(text.as_bytes()), &mut transcript);
+        prop_assert!(transcript.0.iter().any(|line| line.starts_with("unreadable-move") && line.contains(&word)));
+    }
+}
