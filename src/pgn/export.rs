@@ -62,8 +62,10 @@ impl Observer for Exporter<'_> {
         self.writer = Some(Writer::new(pairs, self.result));
     }
 
-    fn step(&mut self, Step { before, ply, .. }: Step<'_>) {
-        self.write(|writer| writer.play(before.move_number(), before.turn(), before.san(ply)));
+    fn before_ply(&mut self, Step { position, ply, .. }: Step<'_>) {
+        self.write(|writer| {
+            writer.play(position.move_number(), position.turn(), position.san(ply))
+        });
     }
 
     fn glyph(&mut self, glyph: u8) {

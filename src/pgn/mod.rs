@@ -18,7 +18,7 @@ mod tags;
 pub mod text;
 mod write;
 
-pub use board::{Ending, Leniency, Ply, Position, Repetitions, side_name};
+pub use board::{Ending, Leniency, Ply, Position, Repetitions};
 pub use export::export;
 pub use parser::{Flaws, Parsed, Sequel, Source, Tokens, parse};
 pub use pipeline::{Content, Item, Job, Pipeline};

@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 
+use arrayvec::ArrayVec;
 use shakmaty::san::{SanError, SanPlus};
 
 use super::board::{self, Leniency, LostRights, Ply, Position, Refusal};
@@ -20,7 +21,10 @@ pub trait Observer: Flaws {
     fn start(&mut self, _tags: &Tags<'_>, _position: &Position) {}
     /// A move number, and the position that it stands before.
     fn number(&mut self, _number: u32, _span: Span, _position: &Position) {}
-    fn step(&mut self, step: Step<'_>);
+    /// A legal ply, with the position that it is about to be played in.
+    fn before_ply(&mut self, _step: Step<'_>) {}
+    /// The same ply, with the position that it has led to.
+    fn after_ply(&mut self, _step: Step<'_>) {}
     fn glyph(&mut self, _glyph: u8) {}
     /// The span is of the comment's text, without its delimiters.
     fn comment(&mut self, _span: Span) {}
@@ -28,12 +32,10 @@ pub trait Observer: Flaws {
     fn close_variation(&mut self, _span: Span) {}
 }
 
-/// A ply that has been played.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
-    pub before: &'a Position,
+    pub position: &'a Position,
     pub ply: Ply,
-    pub after: &'a Position,
     pub written: SanPlus,
     pub span: Span,
 }
@@ -56,6 +58,7 @@ pub fn replay<'a>(source: Source<'a>, observer: &mut impl Observer) -> Replayed<
         outer: Vec::new(),
         plies: 0,
         lower_case: false,
+        abandoned: false,
     };
     let game = parser::parse(source, &mut replay);
     let main_line = replay.outer.into_iter().next().unwrap_or(replay.line);
@@ -64,9 +67,10 @@ pub fn replay<'a>(source: Source<'a>, observer: &mut impl Observer) -> Replayed<
 
 struct Line {
     now: Position,
-    /// The position before the last move, from which a variation starts, if `has_moved`.
-    before: Position,
-    has_moved: bool,
+    /// A recent position, and the plies since. A variation starts from the position before the
+    /// last ply, and replaying a few for it is cheaper than copying the position at every one.
+    earlier: Position,
+    since: ArrayVec<Ply, 32>,
     /// Whether the last move number was not the position's own, which would confuse a message.
     misnumbered: bool,
     lost_rights: LostRights,
@@ -75,12 +79,38 @@ struct Line {
 impl Line {
     fn new(start: Position, lost_rights: LostRights) -> Self {
         Self {
-            before: start.clone(),
+            earlier: start.clone(),
             now: start,
-            has_moved: false,
+            since: ArrayVec::new(),
             misnumbered: false,
             lost_rights,
         }
+    }
+
+    #[inline(always)]
+    fn play(&mut self, ply: Ply) {
+        if self.since.is_full() {
+            self.earlier.clone_from(&self.now);
+            self.since.clear();
+        }
+        self.since.push(ply);
+        let rights = self.now.castling_rights();
+        self.now.play(ply);
+        if self.now.castling_rights() != rights {
+            self.lost_rights.record(rights, ply, &self.now);
+        }
+    }
+
+    /// Brings `earlier` up to the position before the last ply.
+    fn catch_up(&mut self) {
+        let last = self.since.len().saturating_sub(1);
+        self.since.drain(..last).for_each(|ply| self.earlier.play(ply));
+    }
+
+    /// A line that replaces the last ply, if there is one.
+    fn branch(&mut self) -> Option<Self> {
+        self.catch_up();
+        self.since.last().map(|_| Self::new(self.earlier.clone(), self.lost_rights))
     }
 }
 
@@ -94,10 +124,37 @@ struct Replay<'a, O> {
     plies: u32,
     /// Whether the game has a piece letter in lower case, so that `bxc6` may be a bishop's move.
     lower_case: bool,
+    /// Whether an error has stopped every line, even one that has not begun.
+    abandoned: bool,
 }
 
 impl<O: Observer> Replay<'_, O> {
+    /// Resolves a move that is rare or faulty, and reports what is wrong with it.
     #[cold]
+    fn resolve(&mut self, written: SanPlus, span: Span) -> Option<Ply> {
+        let position = &self.line.as_ref()?.now;
+        let mut resolved = position.resolve(written.san);
+        if self.lower_case && resolved == Err(SanError::IllegalSan) {
+            resolved = position.resolve_as_bishop(written.san);
+        }
+        match resolved {
+            Ok((ply, leniency)) => {
+                self.lower_case |= leniency == Leniency::LowerCaseBishop;
+                report_leniency(
+                    leniency,
+                    self.text,
+                    Step { position, ply, written, span },
+                    self.observer,
+                );
+                Some(ply)
+            }
+            Err(error) => {
+                self.refuse(written, span, error);
+                None
+            }
+        }
+    }
+
     fn refuse(&mut self, written: SanPlus, span: Span, error: SanError) {
         let Some(Line { now, lost_rights, misnumbered, .. }) = self.line.take() else { return };
         let refusal = Refusal { position: &now, san: written.san, error, lost_rights };
@@ -107,7 +164,6 @@ impl<O: Observer> Replay<'_, O> {
     }
 }
 
-#[cold]
 fn report_leniency(leniency: Leniency, text: &[u8], step: Step<'_>, flaws: &mut impl Flaws) {
     let (rule, fault) = match (leniency, step.ply) {
         (Leniency::None, _) => return,
@@ -116,7 +172,7 @@ fn report_leniency(leniency: Leniency, text: &[u8], step: Step<'_>, flaws: &mut 
         (_, Ply::Move(m)) if m.is_capture() => (Rule::CaptureMark, "captures, but has no `x`"),
         (Leniency::CaptureMark, _) => (Rule::CaptureMark, "captures nothing"),
     };
-    let (written, standard) = (Quoted(step.span.of(text)), step.before.san(step.ply));
+    let (written, standard) = (Quoted(step.span.of(text)), step.position.san(step.ply));
     flaws.flaw(rule, step.span, &format_args!("{written} {fault}; it is read as `{standard}`"));
 }
 
@@ -125,9 +181,7 @@ impl<O: Observer> Flaws for Replay<'_, O> {
         match rule {
             // In a line that has stopped, these are most likely the same fault again.
             Rule::UnreadableMove | Rule::MisplacedParenthesis | Rule::MoveAfterEnd => {
-                if self.line.take().is_none() {
-                    return;
-                }
+                let Some(_stopped) = self.line.take() else { return };
             }
             Rule::TooLarge
             | Rule::Truncated
@@ -136,6 +190,7 @@ impl<O: Observer> Flaws for Replay<'_, O> {
             | Rule::UnclosedVariation => {
                 self.line = None;
                 self.outer.fill_with(|| None);
+                self.abandoned = true;
             }
             Rule::LowerCasePiece => self.lower_case = true,
             _ => {}
@@ -146,13 +201,15 @@ impl<O: Observer> Flaws for Replay<'_, O> {
 
 impl<O: Observer> Tokens for Replay<'_, O> {
     fn tags(&mut self, tags: &Tags<'_>) {
-        if let Some(start) = board::start_position(tags, self.observer) {
+        if !self.abandoned
+            && let Some(start) = board::start_position(tags, self.observer)
+        {
             self.observer.start(tags, &start);
             self.line = Some(Line::new(start, LostRights::default()));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: u32, span: Span) {
         if let Some(line) = &mut self.line {
             line.misnumbered = number != line.now.move_number();
@@ -160,29 +217,19 @@ impl<O: Observer> Tokens for Replay<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn san(&mut self, written: SanPlus, span: Span) {
-        let Some(line) = &mut self.line else { return };
-        let mut resolved = line.now.resolve(written.san);
-        if self.lower_case && resolved == Err(SanError::IllegalSan) {
-            resolved = line.now.resolve_as_bishop(written.san);
-        }
-        let (ply, leniency) = match resolved {
-            Ok(resolved) => resolved,
-            Err(error) => return self.refuse(written, span, error),
+        let Some(line) = &self.line else { return };
+        let Some(ply) =
+            line.now.resolve_plainly(written.san).or_else(|| self.resolve(written, span))
+        else {
+            return;
         };
-        line.before.clone_from(&line.now);
-        line.now.play(ply);
-        line.has_moved = true;
-        line.lost_rights.record(&line.before, ply, &line.now);
+        let Some(line) = &mut self.line else { return };
+        self.observer.before_ply(Step { position: &line.now, ply, written, span });
+        line.play(ply);
         self.plies += u32::from(self.outer.is_empty());
-
-        let step = Step { before: &line.before, ply, after: &line.now, written, span };
-        if leniency != Leniency::None {
-            self.lower_case |= leniency == Leniency::LowerCaseBishop;
-            report_leniency(leniency, self.text, step, self.observer);
-        }
-        self.observer.step(step);
+        self.observer.after_ply(Step { position: &line.now, ply, written, span });
     }
 
     fn glyph(&mut self, glyph: u8) {
@@ -199,18 +246,14 @@ impl<O: Observer> Tokens for Replay<'_, O> {
     }
 
     fn open_variation(&mut self, span: Span) {
-        let parent = self.line.take();
+        let mut parent = self.line.take();
         if O::VARIATIONS {
             self.observer.open_variation(span);
-            match &parent {
-                Some(line) if line.has_moved => {
-                    self.line = Some(Line::new(line.before.clone(), line.lost_rights));
-                }
-                Some(_) => {
-                    let message = "no move comes before this variation; put it after the move that it replaces";
-                    self.observer.flaw(Rule::MisplacedParenthesis, span, &message);
-                }
-                None => {}
+            self.line = parent.as_mut().and_then(Line::branch);
+            if parent.is_some() && self.line.is_none() {
+                let message =
+                    "no move comes before this variation; put it after the move that it replaces";
+                self.observer.flaw(Rule::MisplacedParenthesis, span, &message);
             }
         }
         self.outer.push(parent);

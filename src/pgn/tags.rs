@@ -53,6 +53,10 @@ impl<'a> Tags<'a> {
         self.pairs.push(pair);
     }
 
+    pub(super) fn pop(&mut self) {
+        self.pairs.pop();
+    }
+
     pub fn len(&self) -> usize {
         self.pairs.len()
     }

@@ -130,14 +130,24 @@ impl<'a> Checker<'a> {
     }
 
     fn check_mark(&mut self, step: Step<'_>) {
-        let (written, actual) = (step.written.suffix, step.after.check_mark());
+        let written = step.written.suffix;
+        // Telling a mate from a check takes longer, and matters only to a rule of style.
+        if written == Some(Suffix::Check)
+            && !self.findings.filter.strict
+            && step.position.is_check()
+        {
+            return;
+        }
+        let actual = step.position.check_mark();
         let word = Quoted(step.span.of(self.text));
         let (rule, fault) = match (written, actual) {
-            _ if written == actual || matches!(step.after, Position::Football(..)) => return,
+            _ if written == actual || matches!(step.position, Position::Football(..)) => return,
             (None, Some(Suffix::Check)) => (Rule::MissingCheck, "gives check, but has no `+`"),
             (_, Some(Suffix::Checkmate)) => (Rule::MissingCheck, "is mate, but has no `#`"),
             // lichess marks the last move of a variant game as mate, even if the game is drawn.
-            _ if step.after.ending().is_some() && matches!(step.after, Position::Variant(_)) => {
+            _ if step.position.ending().is_some()
+                && matches!(step.position, Position::Variant(_)) =>
+            {
                 return;
             }
             (_, Some(Suffix::Check)) => (Rule::FalseCheck, "gives check, but is not mate"),
@@ -146,37 +156,46 @@ impl<'a> Checker<'a> {
         self.findings.flaw(rule, step.span, &format_args!("{word} {fault}"));
     }
 
-    #[inline]
+    #[inline(always)]
     fn watch_main_line(&mut self, step: Step<'_>) {
-        match (&mut self.watch, step.after) {
-            (Watch::Draws(repetitions), Position::Chess(chess)) => {
-                if let Some(reason) = automatic_draw(chess, repetitions) {
-                    self.watch = Watch::Drawn(reason);
-                }
+        if let (Watch::Draws(repetitions), Position::Chess(chess)) =
+            (&mut self.watch, step.position)
+        {
+            if let Some(reason) = automatic_draw(chess, repetitions) {
+                self.watch = Watch::Drawn(reason);
             }
-            (Watch::Drawn(reason), _) => {
+        } else if !matches!(self.watch, Watch::Nothing) {
+            self.watch_for_late_move(step);
+        }
+        if matches!(step.ply, Ply::Pass) && !matches!(step.position, Position::Football(..)) {
+            self.findings.flaw(Rule::NullMove, step.span, &"a side passes in the main line");
+        }
+    }
+
+    #[cold]
+    fn watch_for_late_move(&mut self, step: Step<'_>) {
+        match &mut self.watch {
+            Watch::Drawn(reason) => {
                 let message = format_args!("the game was already drawn by {reason}");
                 self.findings.flaw(Rule::PlayAfterDraw, step.span, &message);
                 self.watch = Watch::Nothing;
             }
-            (Watch::Drive(drive), _) if drive.outcome().is_none() => drive.play(step.ply.into()),
-            (Watch::Drive(_), _) => {
+            Watch::Drive(drive) if drive.outcome().is_none() => drive.play(step.ply.into()),
+            Watch::Drive(_) => {
                 let word = Quoted(step.span.of(self.text));
                 let message = format_args!("{word} comes after the drive has ended in a stall");
                 self.findings.flaw(Rule::MoveAfterEnd, step.span, &message);
                 self.watch = Watch::Nothing;
             }
-            _ => {}
-        }
-        if step.ply == Ply::Pass && !matches!(step.after, Position::Football(..)) {
-            self.findings.flaw(Rule::NullMove, step.span, &"a side passes in the main line");
+            Watch::Nothing | Watch::Draws(_) => {}
         }
     }
 }
 
 #[inline]
 fn automatic_draw(chess: &Chess, repetitions: &mut Repetitions) -> Option<&'static str> {
-    if repetitions.record(chess) >= FIVEFOLD {
+    repetitions.record(chess);
+    if repetitions.has_stood(FIVEFOLD) {
         Some("fivefold repetition (FIDE article 9.6.1)")
     } else {
         let reason = "75 moves without a capture or pawn move (FIDE article 9.6.2)";
@@ -224,18 +243,18 @@ impl Observer for Checker<'_> {
         self.start = Some(position.clone());
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, written: u32, span: Span, position: &Position) {
         if let Some(due) = self.line.numbering.slip(written, position.move_number()) {
             self.wrong_number(written, due, span, position);
-        } else if position.turn().is_white() && span.of(self.text).ends_with(b"...") {
+        } else if position.turn().is_white() && self.text[..span.end].ends_with(b"...") {
             self.line.suspect = Some(Suspect::WhiteMissing(written));
         }
         self.has_numbers = true;
     }
 
-    #[inline]
-    fn step(&mut self, step: Step<'_>) {
+    #[inline(always)]
+    fn after_ply(&mut self, step: Step<'_>) {
         self.line.has_moves = true;
         if step.written.suffix.is_some() || self.findings.filter.strict {
             self.check_mark(step);

@@ -5,8 +5,8 @@ use std::fmt;
 use shakmaty::san::{San, SanError};
 use shakmaty::variant::Variant;
 use shakmaty::{
-    Bitboard, Board, ByColor, Castles, CastlingSide, Color, Position as _, Rank, Role, Square,
-    attacks,
+    Bitboard, Board, ByColor, Castles, CastlingSide, Color, Move, Position as _, Rank, Role,
+    Square, attacks,
 };
 
 use super::{Ply, Position, either, side_name};
@@ -18,32 +18,34 @@ use crate::pgn::Rule;
 pub struct LostRights(ByColor<[Option<(u32, &'static str)>; 2]>);
 
 impl LostRights {
-    #[inline]
-    pub fn record(&mut self, before: &Position, ply: Ply, after: &Position) {
-        let (Some(had), Some(has), Ply::Move(m)) = (castles(before), castles(after), ply) else {
-            return;
-        };
-        if had.castling_rights() == has.castling_rights() {
-            return;
-        }
-        for (color, side) in Color::ALL.into_iter().flat_map(|c| CastlingSide::ALL.map(|s| (c, s)))
-        {
-            if had.has(color, side) && !has.has(color, side) {
-                let event = match m.role() {
-                    _ if color != before.turn() || (m.is_capture() && m.role() == Role::Pawn) => {
-                        "the rook was captured"
-                    }
-                    _ if m.is_castle() => "the king castled",
-                    Role::King => "the king moved",
-                    _ => "the rook moved",
-                };
-                self.0[color][side as usize] = Some((before.move_number(), event));
-            }
+    /// Takes the rooks that could castle before a ply, and the position after it.
+    #[cold]
+    pub fn record(&mut self, had: Bitboard, ply: Ply, after: &Position) {
+        let Ply::Move(m) = ply else { return };
+        let mover = !after.turn();
+        let number = after.move_number() - u32::from(mover.is_black());
+        for rook in had & !after.castling_rights() {
+            let color = Color::from_white(rook.rank() == Rank::First);
+            let (event, king) = match (m, m.from()) {
+                (Move::Castle { king, .. }, _) if color == mover => {
+                    ("the king castled", Some(king))
+                }
+                (_, from) if color == mover && m.role() == Role::King => ("the king moved", from),
+                (_, from) => {
+                    let king =
+                        either!(after, chess => chess.board().king_of(color), (_, _) => None);
+                    (
+                        if from == Some(rook) { "the rook moved" } else { "the rook was captured" },
+                        king,
+                    )
+                }
+            };
+            let side = CastlingSide::from_queen_side(Some(rook) < king);
+            self.0[color][side as usize] = Some((number, event));
         }
     }
 }
 
-#[inline]
 fn castles(position: &Position) -> Option<&Castles> {
     either!(position, chess => Some(chess.castles()), (_, _) => None)
 }
@@ -126,6 +128,7 @@ impl Scene<'_> {
         let Some(from) = aimed.min_by_key(|&from| (blocker(from).is_some(), from.distance(to)))
         else {
             return match men.single_square() {
+                _ if men.contains(to) => format!("{} is there already", self.name(to)),
                 Some(only) => format!("{} cannot reach {to}", self.name(only)),
                 None if men.any() => format!("no {kind} of {side}'s can reach {to}"),
                 None if origins == Bitboard::FULL => format!("{side} has no {kind}"),

@@ -2,6 +2,7 @@
 
 mod direct;
 mod illegal;
+
 mod repetition;
 mod resolve;
 mod start;
@@ -9,7 +10,7 @@ mod start;
 use shakmaty::fen::Fen;
 use shakmaty::san::{San, SanPlus, Suffix};
 use shakmaty::variant::VariantPosition;
-use shakmaty::{Chess, Color, EnPassantMode, Move, MoveList, Outcome, Position as _};
+use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Move, MoveList, Outcome, Position as _};
 
 pub use self::illegal::{LostRights, Refusal};
 pub use self::repetition::Repetitions;
@@ -65,7 +66,17 @@ impl Position {
 
     #[inline]
     pub fn is_check(&self) -> bool {
-        either!(self, chess => chess.is_check(), (_, _) => false)
+        match self {
+            Self::Chess(chess) => direct::is_check(chess),
+            Self::Variant(variant) => variant.is_check(),
+            Self::Football(..) => false,
+        }
+    }
+
+    /// The rooks that may still castle.
+    #[inline]
+    pub fn castling_rights(&self) -> Bitboard {
+        either!(self, chess => chess.castles().castling_rights(), (_, _) => Bitboard::EMPTY)
     }
 
     /// Every legal move. A pass is not among them.
@@ -83,8 +94,13 @@ impl Position {
             (Self::Chess(chess), Ply::Move(m)) => chess.play_unchecked(m),
             (Self::Variant(variant), Ply::Move(m)) => variant.play_unchecked(m),
             (Self::Football(drive, _), _) => drive.play(ply.into()),
-            (_, Ply::Pass) => *self = self.passed().expect("a pass is resolved only if it works"),
+            (_, Ply::Pass) => self.pass(),
         }
+    }
+
+    #[cold]
+    fn pass(&mut self) {
+        *self = self.passed().expect("a pass is resolved only if it works");
     }
 
     pub fn after(&self, ply: Ply) -> Self {
@@ -111,6 +127,9 @@ impl Position {
 
     /// Checkmate, stalemate, or a variant's own ending. Draws by rule are not judged here.
     pub fn ending(&self) -> Option<Ending> {
+        if matches!(self, Self::Chess(chess) if direct::king_can_move(chess)) {
+            return None;
+        }
         either!(self, chess => {
             let name = if chess.is_variant_end() {
                 "a position that its variant decides"
@@ -128,7 +147,8 @@ impl Position {
     /// The mark that the move which led here should have.
     pub fn check_mark(&self) -> Option<Suffix> {
         match self {
-            Self::Chess(chess) if !chess.is_check() => None,
+            Self::Chess(chess) if !direct::is_check(chess) => None,
+            Self::Chess(chess) if direct::king_can_move(chess) => Some(Suffix::Check),
             Self::Chess(chess) => Suffix::from_position(chess),
             Self::Variant(variant) => Suffix::from_position(&**variant),
             Self::Football(..) => None,

@@ -14,7 +14,10 @@ pub fn repetition_key(chess: &Chess) -> u64 {
         product as u64 ^ (product >> 64) as u64
     };
     let board = chess.board();
-    let rights = chess.castles().castling_rights() | Bitboard::from_iter(chess.legal_ep_square());
+    let en_passant = chess.maybe_ep_square().and_then(|_| chess.legal_ep_square());
+    let en_passant = en_passant.map_or(Bitboard::EMPTY, Bitboard::from);
+    let rights = chess.castles().castling_rights() | en_passant;
+    // White's men, the three bits of each man's role, and the rights.
     let parts = [
         board.white(),
         board.pawns() | board.bishops() | board.queens(),
@@ -30,17 +33,24 @@ pub fn repetition_key(chess: &Chess) -> u64 {
 pub struct Repetitions(Vec<u64>);
 
 impl Repetitions {
-    /// Adds the next position, and returns how often it has now stood.
+    /// Adds the next position.
     #[inline]
-    pub fn record(&mut self, chess: &Chess) -> usize {
-        if chess.halfmoves() == 0 {
-            self.0.clear();
-        } else if self.0.len() == 2 * REMEMBERED_PLIES {
+    pub fn record(&mut self, chess: &Chess) {
+        let kept = if chess.halfmoves() == 0 { 0 } else { self.0.len() };
+        self.0.truncate(kept);
+        if kept == 2 * REMEMBERED_PLIES {
             self.0.drain(..REMEMBERED_PLIES);
         }
-        let key = repetition_key(chess);
-        self.0.push(key);
-        self.0.iter().filter(|&&earlier| earlier == key).count()
+        self.0.push(repetition_key(chess));
+    }
+
+    /// Whether the last position has stood at least this often.
+    #[inline]
+    pub fn has_stood(&self, times: usize) -> bool {
+        // Coming back to a position takes four plies.
+        let same_turn = self.0.iter().rev().step_by(2);
+        self.0.len() + 4 > 4 * times
+            && same_turn.filter(|&key| Some(key) == self.0.last()).count() >= times
     }
 }
 
@@ -50,19 +60,19 @@ mod tests {
 
     use super::*;
 
-    fn last_count(moves: &str) -> usize {
+    fn repeats(moves: &str) -> bool {
         let (mut chess, mut repetitions) = (Chess::default(), Repetitions::default());
-        let counts = moves.split(' ').map(|san| {
+        for san in moves.split(' ') {
             chess.play_unchecked(san.parse::<San>().unwrap().to_move(&chess).unwrap());
-            repetitions.record(&chess)
-        });
-        counts.fold(0, |_, count| count)
+            repetitions.record(&chess);
+        }
+        repetitions.has_stood(2)
     }
 
     #[test]
     fn rights_tell_positions_apart_only_if_they_could_be_used() {
-        assert_eq!(last_count("e4 e5 Nf3 Nf6 Ng1 Ng8"), 2);
-        assert_eq!(last_count("e4 e5 Ke2 Ke7 Ke1 Ke8"), 1);
-        assert_eq!(last_count("e4 a6 e5 d5 Nf3 Nf6 Ng1 Ng8"), 1);
+        assert!(repeats("e4 e5 Nf3 Nf6 Ng1 Ng8"));
+        assert!(!repeats("e4 e5 Ke2 Ke7 Ke1 Ke8"));
+        assert!(!repeats("e4 a6 e5 d5 Nf3 Nf6 Ng1 Ng8"));
     }
 }

@@ -19,16 +19,21 @@ pub enum Leniency {
 
 impl Position {
     /// The one legal ply that `san` can mean.
-    #[inline]
     pub fn resolve(&self, san: San) -> Result<(Ply, Leniency), SanError> {
-        if let Self::Chess(chess) = self
-            && let Some(m) = direct::resolve(chess, san)
-        {
-            return Ok((Ply::Move(m), Leniency::None));
+        match self.resolve_plainly(san) {
+            Some(ply) => Ok((ply, Leniency::None)),
+            None => self.resolve_slowly(san),
         }
-        self.resolve_slowly(san)
     }
 
+    /// The same for the usual case, an ordinary chess move spelled faultlessly. `None` decides nothing.
+    #[inline(always)]
+    pub fn resolve_plainly(&self, san: San) -> Option<Ply> {
+        let Self::Chess(chess) = self else { return None };
+        direct::resolve(chess, san).map(Ply::Move)
+    }
+
+    #[cold]
     fn resolve_slowly(&self, san: San) -> Result<(Ply, Leniency), SanError> {
         let exact = match self {
             Self::Football(drive, readings) => {

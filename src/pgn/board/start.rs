@@ -133,15 +133,14 @@ fn from_fen(
     flaws: &mut impl Flaws,
 ) -> Option<Position> {
     let setup = parsed::<Fen>(tag, Rule::BadFen, flaws)?.into_setup();
-    let build = |mode| VariantPosition::from_setup(variant, setup.clone(), mode);
-    let error = match build(mode) {
+    let error = match VariantPosition::from_setup(variant, setup.clone(), mode) {
         Ok(position) => return Some(position.into()),
         Err(error) => error,
     };
     let kinds = error.kinds();
     if kinds == Kinds::INVALID_CASTLING_RIGHTS
         && is_chess960(&setup, tag)
-        && let Ok(position) = build(CastlingMode::Chess960)
+        && let Ok(position) = VariantPosition::from_setup(variant, setup, CastlingMode::Chess960)
     {
         let message = "these castling rights are Chess960's; add [Variant \"Chess960\"]";
         flaws.flaw(Rule::DoubtfulFen, tag.span(), &message);

@@ -82,6 +82,8 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
                 self.tokens.flaw(Rule::TagEscape, pair.value, &message);
             }
             Some(Defect::Lacks(_)) if !text[..self.at].ends_with(b"]") && self.is_at_cut() => {
+                // Half a value would only give further findings.
+                self.tags.pop();
                 self.cut_off(pair.whole, "a tag");
             }
             Some(Defect::Lacks(part)) => {

@@ -14,7 +14,7 @@ use std::fmt::Display;
 use shakmaty::Outcome;
 use shakmaty::san::SanPlus;
 
-pub use self::gap::{Gap, gap};
+pub use self::gap::gap;
 use super::text::tag_pair::{self, TagPair};
 use super::text::{PieceLetters, Quoted, Scanner, Span, layout, words};
 use super::{Rule, Tags};
@@ -174,6 +174,7 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         self.take(end)
     }
 
+    #[cold]
     fn end_tags(&mut self) {
         self.phase = Phase::Moves;
         self.tokens.tags(&self.tags);
@@ -209,14 +210,14 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn san(&mut self, san: SanPlus, span: Span) {
         self.moves += 1;
         self.tokens.san(san, span);
     }
 
     /// Takes a move number, unless it starts another game where this one has no result.
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: u32, end: usize) {
         if number == 1 && self.moves > 1 && self.starts_afresh(end) {
             return self.end_game();
@@ -226,12 +227,14 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
     }
 
     /// Games without tags may be one to a line. Otherwise it takes a blank line.
+    #[cold]
     fn starts_afresh(&self, number_end: usize) -> bool {
         let lines = Scanner::new(self.source.text, self.last_end).skip_spaces();
         let is_whites = Span::new(self.at, number_end).of(self.source.text) == b"1.";
         is_whites && self.open.is_empty() && lines > usize::from(!self.tags.is_empty())
     }
 
+    #[inline]
     fn comment(&mut self, text: Span, end: usize) {
         self.take(end);
         if self.phase == Phase::Tags && self.early_comments.len() < MOST_TAGS {
@@ -310,6 +313,7 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         let last = Span::new(self.last_end, self.last_end);
         let at_end = self.marker.is_none() && self.at == self.source.text.len();
         if self.broke_off {
+            // An error has already said why the game ends here.
         } else if at_end && matches!(self.source.sequel, Sequel::Damage(_)) {
             self.cut_off(last, "a game");
         } else if let Some(&start) = self.open.first() {

@@ -27,18 +27,30 @@ impl<T: Tokens> Parser<'_, '_, T> {
         self.source.text.get(offset).copied().unwrap_or(0)
     }
 
-    #[inline]
-    fn skip_plain_spaces(&mut self) {
-        while matches!(self.byte(self.at), b' ' | b'\n' | b'\r') {
-            self.at += 1;
+    /// Returns the byte after them.
+    #[inline(always)]
+    fn skip_plain_spaces(&mut self) -> u8 {
+        // There is nearly always exactly one.
+        let mut at = self.at + usize::from(self.byte(self.at) == b' ');
+        loop {
+            let byte = self.byte(at);
+            if byte > b' ' || !matches!(byte, b' ' | b'\n' | b'\r') {
+                self.at = at;
+                return byte;
+            }
+            at += 1;
         }
     }
 
     /// Goes to the next token of the movetext, past the move number that pgn-reader does not report.
-    #[inline]
+    #[inline(always)]
     fn next_token(&mut self) -> ControlFlow<(), u8> {
-        confirm(self.phase != Phase::Done)?;
-        self.skip_plain_spaces();
+        let first = self.skip_plain_spaces();
+        if first.is_ascii_digit() { self.skip_number() } else { Continue(first) }
+    }
+
+    #[inline(always)]
+    fn skip_number(&mut self) -> ControlFlow<(), u8> {
         let (mut end, mut number) = (self.at, 0);
         while let digit @ b'0'..=b'9' = self.byte(end)
             && end - self.at < 6
@@ -52,9 +64,8 @@ impl<T: Tokens> Parser<'_, '_, T> {
             }
             self.number(number, end);
             confirm(self.phase != Phase::Done)?;
-            self.skip_plain_spaces();
         }
-        Continue(self.byte(self.at))
+        Continue(self.skip_plain_spaces())
     }
 
     /// Where `token` ends, if it stands whole at the cursor.
@@ -66,38 +77,51 @@ impl<T: Tokens> Parser<'_, '_, T> {
     }
 
     /// Where `san` ends, if it stands whole at the cursor in the standard's own spelling.
-    #[inline]
+    #[inline(always)]
     fn spelled_san(&self, SanPlus { san, suffix }: SanPlus) -> ControlFlow<(), usize> {
         let mut spelling = Spelling::default();
+        if let Some(suffix) = suffix {
+            spelling.prepend(suffix.char());
+        }
         match san {
             San::Normal { role, file, rank, capture, to, promotion } => {
                 let is_pawn = role == Role::Pawn;
-                confirm(!is_pawn | (rank.is_none() & (file.is_some() == capture)))?;
-                spelling.push_if(!is_pawn, role.upper_char());
-                spelling.push_if(file.is_some(), file.map_or('\0', |file| file.char()));
-                spelling.push_if(rank.is_some(), rank.map_or('\0', |rank| rank.char()));
-                spelling.push_if(capture, 'x');
-                spelling.push_if(true, to.file().char());
-                spelling.push_if(true, to.rank().char());
                 if let Some(promotion) = promotion {
                     confirm(is_pawn)?;
-                    spelling.push_if(true, '=');
-                    spelling.push_if(true, promotion.upper_char());
+                    spelling.prepend(promotion.upper_char());
+                    spelling.prepend('=');
+                }
+                spelling.prepend(to.rank().char());
+                spelling.prepend(to.file().char());
+                if capture {
+                    confirm(!is_pawn || file.is_some())?;
+                    spelling.prepend('x');
+                }
+                if let Some(rank) = rank {
+                    confirm(!is_pawn)?;
+                    spelling.prepend(rank.char());
+                }
+                if let Some(file) = file {
+                    confirm(!is_pawn || capture)?;
+                    spelling.prepend(file.char());
+                }
+                if !is_pawn {
+                    spelling.prepend(role.upper_char());
                 }
             }
-            San::Castle(CastlingSide::KingSide) => spelling.push_all("O-O"),
-            San::Castle(CastlingSide::QueenSide) => spelling.push_all("O-O-O"),
+            San::Castle(CastlingSide::KingSide) => "O-O".chars().for_each(|c| spelling.prepend(c)),
+            San::Castle(CastlingSide::QueenSide) => {
+                "O-O-O".chars().for_each(|c| spelling.prepend(c))
+            }
             San::Put { .. } | San::Null => return Break(()),
         }
-        spelling.push_if(suffix.is_some(), suffix.map_or('\0', |suffix| suffix.char()));
         let Some(&written) = self.source.text[self.at..].first_chunk() else { return Break(()) };
-        let end = self.at + spelling.length;
-        confirm(spelling.starts(written) & ends_token(self.byte(end)))?;
-        Continue(end)
+        confirm(spelling.is_first_word_of(written))?;
+        Continue(self.at + spelling.length)
     }
 }
 
-/// Up to seven characters in one word, so that a move is compared without a branch for each.
+/// Up to seven characters in one integer, so that a move is compared in one step.
 #[derive(Default)]
 struct Spelling {
     bytes: u64,
@@ -106,18 +130,15 @@ struct Spelling {
 
 impl Spelling {
     #[inline]
-    fn push_if(&mut self, present: bool, c: char) {
-        self.bytes |= (u64::from(c) * u64::from(present)) << (8 * self.length);
-        self.length += usize::from(present);
-    }
-
-    fn push_all(&mut self, text: &str) {
-        text.chars().for_each(|c| self.push_if(true, c));
+    fn prepend(&mut self, c: char) {
+        self.bytes = self.bytes << 8 | u64::from(c);
+        self.length += 1;
     }
 
     #[inline]
-    fn starts(&self, text: [u8; 8]) -> bool {
-        u64::from_le_bytes(text) & !(u64::MAX << (8 * self.length)) == self.bytes
+    fn is_first_word_of(&self, text: [u8; 8]) -> bool {
+        let (text, bits) = (u64::from_le_bytes(text), 8 * self.length);
+        text & !(u64::MAX << bits) == self.bytes && ends_token((text >> bits) as u8)
     }
 }
 
@@ -164,7 +185,7 @@ impl<T: Tokens> Visitor for Parser<'_, '_, T> {
         Continue(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn san(&mut self, (): &mut (), san: SanPlus) -> ControlFlow<()> {
         self.next_token()?;
         let end = self.spelled_san(san)?;

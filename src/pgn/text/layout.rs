@@ -125,22 +125,23 @@ pub fn starts_moves(text: &[u8], start: usize, letters: &PieceLetters) -> bool {
     if numbered {
         skip_annotations(&mut s);
     }
-    let first = is_move(&mut s);
-    if first && numbered {
-        return true;
-    } else if numbered {
+    match (numbered, is_move(&mut s)) {
+        (true, true) => true,
         // The first move may be the damaged one.
-        s.skip_word();
-        s.skip_blanks();
-        return is_move(&mut s);
-    }
-    first && {
-        skip_annotations(&mut s);
-        let ends = s.is_at_end() || tag_pair::opens(s);
-        ends || s.peek() == Some('(')
-            || s.sees(words::result)
-            || s.sees(words::number)
-            || is_move(&mut s)
+        (true, false) => {
+            s.skip_word();
+            s.skip_blanks();
+            is_move(&mut s)
+        }
+        // A title may start with a square, so more of a game must follow.
+        (false, true) => {
+            s.skip_blanks();
+            let is_annotated = matches!(s.peek(), Some('{' | '('));
+            skip_annotations(&mut s);
+            let ends = s.is_at_end() || tag_pair::opens(s) || s.sees(words::result);
+            is_annotated || ends || s.sees(words::number) || is_move(&mut s)
+        }
+        (false, false) => false,
     }
 }
 

@@ -22,6 +22,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next character as it is written.
+    #[inline]
     pub fn next_raw(&mut self) -> Option<char> {
         let (c, length) = char_at(self.text, self.at)?;
         self.at += length;
@@ -29,6 +30,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next character, with a word processor's dashes and crosses made plain.
+    #[inline]
     pub fn peek(mut self) -> Option<char> {
         self.next_raw().map(|c| match c {
             '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
@@ -38,6 +40,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the next character if `read` makes something of it.
+    #[inline]
     pub fn read<T>(&mut self, read: impl FnOnce(char) -> Option<T>) -> Option<T> {
         let value = read(self.peek()?)?;
         self.next_raw();
@@ -106,6 +109,7 @@ impl<'a> Scanner<'a> {
 
 /// White space, and what is as good as that: byte order marks, the zero-width space, and the
 /// Ctrl-Z that ends a DOS file.
+#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }

@@ -1,0 +1,8 @@
+- id: linesman-validate
+  name: validate PGN
+  description: Check every move, tag and result in PGN files.
+  entry: linesman validate --format concise
+  language: rust
+  files: '(?i)\.pgn$'
+  # One process, which uses every core itself and prints one count.
+  require_serial: true

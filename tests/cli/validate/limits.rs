@@ -1,0 +1,45 @@
+//! Input of unusual size or shape.
+
+use super::{BAD, GOOD, rules, validate};
+use crate::harness::{Scratch, rows};
+
+#[test]
+fn an_oversize_game_is_rejected_whole_and_the_run_goes_on() {
+    let huge = format!("[Event \"huge\"]\n\n1. e4 {{{}}} *\n\n", "x".repeat(18 << 20));
+    let scratch = Scratch::new();
+    scratch.write("g.pgn", [GOOD, &huge, GOOD].concat());
+    let run = scratch.run("validate g.pgn --csv - --rejects r.pgn").exits(1).says("over 16 MiB");
+    let games: Vec<_> =
+        rows(&run.stdout).iter().map(|row| format!("{} {}", row["line"], row["status"])).collect();
+    assert_eq!(games, ["1 valid", "6 invalid", "10 valid"]);
+    assert!(scratch.read("r.pgn") == huge);
+}
+
+#[test]
+fn variations_may_be_nested_1000_deep_and_no_deeper() {
+    let nested =
+        |depth| format!("1. e4 {}{} *\n{GOOD}", "(1. d4 ".repeat(depth), ")".repeat(depth));
+    assert_eq!(rules(nested(1000), ""), "");
+    assert_eq!(rules(nested(100_000), ""), "too-large");
+    validate(nested(1001), "").exits(1).prints("over 1,000 deep").prints("2 games: 1 valid");
+}
+
+#[test]
+fn findings_beyond_a_hundred_in_a_game_are_only_counted() {
+    let run = validate(format!("1. e4 {} *", "] ".repeat(5000)), "--format concise");
+    assert_eq!(
+        run.prints("4,900 more findings").prints("5,000 warnings").stdout.lines().count(),
+        101
+    );
+}
+
+#[test]
+fn output_is_the_same_on_any_number_of_threads_however_the_lines_end() {
+    let games = [GOOD.repeat(999), BAD.to_owned()].concat().repeat(40);
+    for text in [games.replace('\n', "\r"), games.replace('\n', " "), games] {
+        let [one, many] =
+            [1, 4].map(|threads| validate(&text, &format!("--threads {threads} --csv -")));
+        assert!((&one.stdout, &one.stderr) == (&many.stdout, &many.stderr));
+        one.says("40,000 games: 39,960 valid, 40 invalid");
+    }
+}

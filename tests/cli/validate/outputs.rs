@@ -1,0 +1,55 @@
+//! The formats, the report, the export and the rejects.
+
+use super::{BAD, GOOD, diagnostics, validate};
+use crate::harness::{Scratch, rows};
+
+#[test]
+fn every_format_gives_the_place() {
+    let text = [GOOD, BAD].concat();
+    validate(&text, "").prints("--> g.pgn:9:13").prints("9 | 1. e4 e5 2. Ke3 0-1");
+    validate(&text, "--format concise").prints("g.pgn:9:13: error[illegal-move]: `2. Ke3`");
+    validate(&text, "--format github")
+        .prints("::error file=g.pgn,line=9,col=13,title=illegal-move::");
+    let found = &diagnostics(&validate(&text, "--format json").says("2 games").stdout)[0];
+    assert_eq!([&found["game"], &found["line"], &found["column"]], [2, 9, 13]);
+}
+
+#[test]
+fn a_long_line_is_shortened_but_keeps_its_column() {
+    let run = validate(format!("1. e4 {{{}}} e4 *", "é".repeat(5000)), "").prints("g.pgn:1:5010");
+    assert!(run.stdout.lines().all(|line| line.chars().count() < 140), "{}", run.stdout);
+}
+
+#[test]
+fn a_file_cannot_reach_the_terminal_or_a_spreadsheet() {
+    let text = "[White \"=1+1\"]\n[Date \"\x1b[2J\"]\n1. e4 x\x1b[2J\u{9b} *";
+    for flags in
+        ["--color never", "--format concise", "--format json", "--format github", "--csv -"]
+    {
+        let run = validate(text, flags).exits(1);
+        assert!(!(run.stdout + &run.stderr).contains(['\x1b', '\u{9b}']), "{flags}");
+    }
+    assert_eq!(rows(&validate(text, "--csv -").stdout)[0]["white"], "'=1+1");
+}
+
+#[test]
+fn export_and_rejects_share_out_the_games() {
+    let scratch = Scratch::new();
+    let untidy = "1.e4 e5 2.Sf3!? ;sound\n(2.f4 +=) Sc6 ½-½ {agreed}\n\n";
+    scratch.write("g.pgn", [BAD, untidy, BAD].concat());
+    scratch.run("validate g.pgn --export e.pgn --rejects r.pgn").exits(1);
+    assert_eq!(scratch.read("r.pgn"), BAD.repeat(2));
+    let moves = "\n\n1. e4 e5 2. Nf3 $5 {sound} (2. f4 $14) 2... Nc6 {agreed} 1/2-1/2\n\n";
+    assert!(scratch.read("e.pgn").ends_with(moves), "{}", scratch.read("e.pgn"));
+    assert_eq!(
+        scratch.run("validate --strict e.pgn --export -").exits(0).stdout,
+        scratch.read("e.pgn")
+    );
+}
+
+#[test]
+fn an_output_may_be_neither_an_input_nor_another_output() {
+    validate(GOOD, "--export ./g.pgn").exits(2).says("both an input and an output");
+    validate(GOOD, "--export x --rejects ./x").exits(2).says("two outputs");
+    validate(GOOD, "--csv - --export -").exits(2).says("two outputs");
+}
