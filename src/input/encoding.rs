@@ -4,6 +4,7 @@
 //! only what is shown or written gets decoded, and one file may mix both encodings.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use encoding_rs::WINDOWS_1252;
 
@@ -23,10 +24,12 @@ pub fn char_at(bytes: &[u8], offset: usize) -> Option<(char, usize)> {
 }
 
 fn wide_char(bytes: &[u8]) -> Option<(char, usize)> {
+    static UPPER_HALF: LazyLock<Vec<char>> =
+        LazyLock::new(|| decode(&Vec::from_iter(0x80..=0xff)).chars().collect());
     let longest = &bytes[..bytes.len().min(4)];
     match longest.utf8_chunks().next()?.valid().chars().next() {
         Some(c) => Some((c, c.len_utf8())),
-        None => Some((decode(&bytes[..1]).chars().next()?, 1)),
+        None => Some((UPPER_HALF[usize::from(bytes[0] & 0x7f)], 1)),
     }
 }
 

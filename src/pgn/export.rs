@@ -51,7 +51,7 @@ impl Observer for Exporter<'_> {
     fn start(&mut self, tags: &Tags<'_>, position: &Position) {
         // Of two tags with one name, the writer keeps the later.
         let mut pairs: Vec<_> =
-            tags.iter().map(|tag| (standard_name(&tag.name()), tag.value())).collect();
+            tags.iter().map(|tag| (standard_name(&tag.name()), tag.whole_value())).collect();
         if tags.get("FEN").is_some() {
             pairs.extend([("SetUp".into(), "1".into()), ("FEN".into(), position.fen().into())]);
         }

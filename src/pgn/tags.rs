@@ -96,6 +96,13 @@ impl<'a> Tags<'a> {
     }
 }
 
+fn unescaped(raw: &[u8]) -> Cow<'_, str> {
+    match RawTag(raw).decode() {
+        Cow::Borrowed(bytes) => decode(bytes),
+        Cow::Owned(bytes) => Cow::Owned(decode(&bytes).into_owned()),
+    }
+}
+
 #[inline]
 fn sieve_bit(name: &[u8]) -> (usize, u64) {
     let letter = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte & 0x1f));
@@ -108,12 +115,18 @@ impl<'a> Tag<'a> {
         decode(self.pair.name.of(self.text))
     }
 
-    /// The value, decoded and without its escapes.
+    /// The value, decoded and without its escapes, up to four times the length that the standard
+    /// allows (PGN section 7).
     pub fn value(self) -> Cow<'a, str> {
-        match RawTag(self.raw()).decode() {
-            Cow::Borrowed(bytes) => decode(bytes),
-            Cow::Owned(bytes) => Cow::Owned(decode(&bytes).into_owned()),
-        }
+        const MOST_BYTES: usize = 1020;
+        let raw = self.raw();
+        let is_inside_char = |at: usize| raw.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+        let end = (MOST_BYTES - 3..=MOST_BYTES).rfind(|&at| !is_inside_char(at));
+        unescaped(&raw[..end.unwrap_or(MOST_BYTES).min(raw.len())])
+    }
+
+    pub fn whole_value(self) -> Cow<'a, str> {
+        unescaped(self.raw())
     }
 
     pub fn raw(self) -> &'a [u8] {

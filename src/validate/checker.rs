@@ -2,21 +2,17 @@
 
 use std::fmt::Display;
 
+use shakmaty::Color;
 use shakmaty::san::Suffix;
-use shakmaty::{Chess, Color, Position as _};
 
+use super::draws;
 use super::findings::Findings;
 use super::numbering::{self, Numbering};
 use crate::football::Drive;
 use crate::pgn::{
-    Ending, Flaws, Observer, Ply, Position, Quoted, Repetitions, Replayed, Rule, Severity, Span,
-    Step, Tags,
+    Ending, Flaws, Observer, Ply, Position, Quoted, Replayed, Rule, Severity, Source, Span, Step,
+    Tags,
 };
-
-/// The automatic draws of FIDE article 9.6 date from this year.
-const AUTOMATIC_DRAWS_SINCE: u16 = 2014;
-const SEVENTY_FIVE_MOVES: u32 = 150;
-const FIVEFOLD: usize = 5;
 
 /// Something that was tolerable where it stood, but would explain an illegal move after it.
 #[derive(Clone, Copy, Debug)]
@@ -42,22 +38,15 @@ struct Line {
     has_moves: bool,
 }
 
-/// Follows the main line for the endings that depend on earlier positions.
-enum Watch {
-    Nothing,
-    Draws(Repetitions),
-    /// The next move will be one too many, for this reason.
-    Drawn(&'static str),
-    Drive(Box<Drive>),
-}
-
 pub struct Checker<'a> {
     text: &'a [u8],
     findings: Findings<'a>,
     start: Option<Position>,
     has_fen: bool,
     has_numbers: bool,
-    watch: Watch,
+    draw_sign: draws::Sign,
+    /// The main line of a drive, until it has had a move too many.
+    drive: Option<Box<Drive>>,
     line: Line,
     /// The lines that the current one branches from, each with the parenthesis that left it.
     outer: Vec<(Line, Span)>,
@@ -73,7 +62,8 @@ impl<'a> Checker<'a> {
             start: None,
             has_fen: false,
             has_numbers: false,
-            watch: Watch::Nothing,
+            draw_sign: draws::Sign::new(),
+            drive: None,
             line: Line::default(),
             outer: Vec::new(),
             has_stopped: false,
@@ -82,12 +72,18 @@ impl<'a> Checker<'a> {
 
     /// The findings so far, the start position, and how the board ended the game.
     pub fn finish(
-        self,
-        replayed: &Replayed<'_>,
+        mut self,
+        source: Source<'_>,
+        replayed: &mut Replayed<'_>,
     ) -> (Findings<'a>, Option<Position>, Option<Ending>) {
-        let ending = replayed.end.as_ref().and_then(|end| match &self.watch {
-            Watch::Drive(drive) => drive.outcome().map(Ending::from),
-            _ => end.ending(),
+        if self.draw_sign.seen {
+            draws::check(source, &replayed.game.tags, &mut self.findings);
+        }
+        // Moves after a stall lead nowhere, so there is no final position to judge.
+        replayed.end.take_if(|end| matches!(end, Position::Football(..)) && self.drive.is_none());
+        let ending = replayed.end.as_ref().and_then(|end| match &self.drive {
+            Some(drive) => drive.outcome().map(Ending::from),
+            None => end.ending(),
         });
         (self.findings, self.start, ending)
     }
@@ -158,48 +154,26 @@ impl<'a> Checker<'a> {
 
     #[inline(always)]
     fn watch_main_line(&mut self, step: Step<'_>) {
-        if let (Watch::Draws(repetitions), Position::Chess(chess)) =
-            (&mut self.watch, step.position)
-        {
-            if let Some(reason) = automatic_draw(chess, repetitions) {
-                self.watch = Watch::Drawn(reason);
-            }
-        } else if !matches!(self.watch, Watch::Nothing) {
-            self.watch_for_late_move(step);
+        match step.position {
+            Position::Football(..) => return self.follow_drive(step),
+            Position::Chess(chess) => self.draw_sign.record(chess),
+            Position::Variant(_) => {}
         }
-        if matches!(step.ply, Ply::Pass) && !matches!(step.position, Position::Football(..)) {
+        if matches!(step.ply, Ply::Pass) {
             self.findings.flaw(Rule::NullMove, step.span, &"a side passes in the main line");
         }
     }
 
+    /// A position shows a touchdown or a tackle by itself, but a stall takes the whole drive.
     #[cold]
-    fn watch_for_late_move(&mut self, step: Step<'_>) {
-        match &mut self.watch {
-            Watch::Drawn(reason) => {
-                let message = format_args!("the game was already drawn by {reason}");
-                self.findings.flaw(Rule::PlayAfterDraw, step.span, &message);
-                self.watch = Watch::Nothing;
-            }
-            Watch::Drive(drive) if drive.outcome().is_none() => drive.play(step.ply.into()),
-            Watch::Drive(_) => {
-                let word = Quoted(step.span.of(self.text));
-                let message = format_args!("{word} comes after the drive has ended in a stall");
-                self.findings.flaw(Rule::MoveAfterEnd, step.span, &message);
-                self.watch = Watch::Nothing;
-            }
-            Watch::Nothing | Watch::Draws(_) => {}
+    fn follow_drive(&mut self, step: Step<'_>) {
+        if self.drive.take_if(|drive| drive.outcome().is_some()).is_some() {
+            let word = Quoted(step.span.of(self.text));
+            let message = format_args!("{word} comes after the drive has ended in a stall");
+            self.findings.flaw(Rule::MoveAfterEnd, step.span, &message);
+        } else if let Some(drive) = &mut self.drive {
+            drive.play(step.ply.into());
         }
-    }
-}
-
-#[inline]
-fn automatic_draw(chess: &Chess, repetitions: &mut Repetitions) -> Option<&'static str> {
-    repetitions.record(chess);
-    if repetitions.has_stood(FIVEFOLD) {
-        Some("fivefold repetition (FIDE article 9.6.1)")
-    } else {
-        let reason = "75 moves without a capture or pawn move (FIDE article 9.6.2)";
-        (chess.halfmoves() >= SEVENTY_FIVE_MOVES).then_some(reason)
     }
 }
 
@@ -227,19 +201,13 @@ impl Observer for Checker<'_> {
 
     fn start(&mut self, tags: &Tags<'_>, position: &Position) {
         self.has_fen = tags.get("FEN").is_some();
-        self.watch = match position {
-            Position::Chess(chess)
-                if tags.year().is_none_or(|year| year >= AUTOMATIC_DRAWS_SINCE) =>
-            {
-                let mut repetitions = Repetitions::default();
-                repetitions.record(chess);
-                Watch::Draws(repetitions)
-            }
+        match position {
+            Position::Chess(chess) => self.draw_sign.record(chess),
             Position::Football(start, readings) => {
-                Watch::Drive(Box::new(Drive::new((**start).clone(), *readings)))
+                self.drive = Some(Box::new(Drive::new((**start).clone(), *readings)));
             }
-            _ => Watch::Nothing,
-        };
+            Position::Variant(_) => {}
+        }
         self.start = Some(position.clone());
     }
 

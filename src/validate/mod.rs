@@ -1,6 +1,7 @@
 //! Checking games: every rule on every game, with a cause and a remedy for each error.
 
 mod checker;
+mod draws;
 mod findings;
 mod numbering;
 mod repair;
@@ -74,9 +75,9 @@ impl Job for Validation {
 
     fn examine(&self, source: Source<'_>) -> (Verdict, usize) {
         let mut checker = Checker::new(source.text, Findings::new(&self.filter));
-        let replayed = pgn::replay(source, &mut checker);
+        let mut replayed = pgn::replay(source, &mut checker);
+        let (mut findings, start, ending) = checker.finish(source, &mut replayed);
         let game = &replayed.game;
-        let (mut findings, start, ending) = checker.finish(&replayed);
         tags::check(&replayed, &mut findings);
         let result = result::check(&replayed, ending, &mut findings);
 
@@ -108,12 +109,7 @@ impl Job for Validation {
 }
 
 fn details(game: &Parsed<'_>) -> Details {
-    /// The standard's limit on a string (PGN section 7) is 255.
-    const MOST_CHARS: usize = 1000;
-    let value = |name| {
-        let tag = game.tags.get(name);
-        tag.map(|tag| format!("{:.MOST_CHARS$}", tag.value())).unwrap_or_default()
-    };
+    let value = |name| game.tags.get(name).map(|tag| tag.value().into_owned()).unwrap_or_default();
     let is_recorded = game.marker.is_some() || game.tags.get("Result").is_some();
     Details {
         white: value("White"),

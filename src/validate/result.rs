@@ -15,10 +15,11 @@ pub fn check(
     let game = &replayed.game;
     let recorded = game.result();
     let place = game.marker.map(|(_, span)| span).or(game.tags.get("Result").map(|tag| tag.span()));
-    if !tag_agrees(game, findings) || game.tags.records_ruling() {
+    let is_drive = matches!(replayed.end, Some(Position::Football(..)));
+    let board_has_a_say = is_drive || ending.is_some_and(|ending| ending.result != recorded);
+    if !tag_agrees(game, findings) || !board_has_a_say || game.tags.records_ruling() {
         return recorded;
     }
-    let is_drive = matches!(replayed.end, Some(Position::Football(..)));
     match (ending, place) {
         (Some(Ending { result, name }), Some(span)) if result != recorded => {
             let rule = if recorded.is_known() { Rule::WrongResult } else { Rule::UnscoredEnding };

@@ -37,6 +37,31 @@ static ORIGINS: [[Bitboard; 64]; 9] = {
     origins
 };
 
+/// As [`attacks::between`], from a table of one kilobyte instead of thirty-two.
+#[inline(always)]
+fn between(a: Square, b: Square) -> Bitboard {
+    /// On a board sixteen squares wide, a difference of two squares shows their direction.
+    const fn widened(square: usize) -> usize {
+        square + (square & !7)
+    }
+    /// By that difference, the squares between, counted from the lower square.
+    static PATTERNS: [u64; 128] = {
+        let mut patterns = [0; 128];
+        let mut pair = 0;
+        while pair < 8 * 64 {
+            let (low, high) = (pair / 64, pair % 64);
+            if low <= high {
+                patterns[widened(high) - low] =
+                    attacks::between(Square::ALL[low], Square::ALL[high]).0 >> low;
+            }
+            pair += 1;
+        }
+        patterns
+    };
+    let (a, b) = (a as usize, b as usize);
+    Bitboard(PATTERNS[widened(a).abs_diff(widened(b)) % 128] << a.min(b))
+}
+
 /// The legal move that `san` is the standard spelling of, found by looking back from its target.
 /// `None` decides nothing: en passant, promotion and anything doubtful are left to shakmaty.
 #[inline(always)]
@@ -51,7 +76,7 @@ pub fn resolve(chess: &Chess, san: San) -> Option<Move> {
     let (board, us) = (chess.board(), chess.turn());
     let (occupied, is_pawn) = (board.occupied(), role == Role::Pawn);
     let victim = if capture {
-        Some(board.role_at(to).filter(|_| !board.by_color(us).contains(to))?)
+        Some(board.by_color(!us).contains(to).then(|| victim(board, to))?)
     } else if occupied.contains(to) {
         return None;
     } else {
@@ -61,7 +86,7 @@ pub fn resolve(chess: &Chess, san: San) -> Option<Move> {
     let pawn_row = us.fold_wb(WHITE_PUSH, BLACK_PUSH) + usize::from(capture);
     let row = if is_pawn { pawn_row } else { role as usize };
     let aimed = ORIGINS[row][to as usize] & board.by_piece(role.of(us));
-    let is_clear = |from: &Square| !attacks::between(*from, to).intersects(occupied);
+    let is_clear = |from: &Square| !between(*from, to).intersects(occupied);
     let men = match aimed.single_square() {
         Some(from) => is_clear(&from).then_some(aimed)?,
         None => aimed.into_iter().filter(is_clear).collect(),
@@ -87,6 +112,18 @@ pub fn resolve(chess: &Chess, san: San) -> Option<Move> {
         to,
         promotion: None,
     })
+}
+
+/// The role on an occupied square, without a branch for each role.
+#[inline(always)]
+fn victim(board: &Board, square: Square) -> Role {
+    let stands = |role| usize::from(board.by_role(role).contains(square));
+    Role::ALL[Role::ALL
+        .into_iter()
+        .enumerate()
+        .map(|(index, role)| index * stands(role))
+        .sum::<usize>()
+        % 6]
 }
 
 fn castle(chess: &Chess, side: CastlingSide) -> Option<Move> {
@@ -138,7 +175,7 @@ fn is_attacked(
         | origins(Role::Knight) & board.knights()
         | origins(Role::King) & board.kings()
         | attacks::pawn_attacks(us, square) & board.pawns();
-    (aimed & enemies).into_iter().any(|from| !attacks::between(square, from).intersects(occupied))
+    (aimed & enemies).into_iter().any(|from| !between(square, from).intersects(occupied))
 }
 
 #[cfg(test)]

@@ -88,7 +88,7 @@ impl Position {
     }
 
     /// Plays a ply that [`resolve`](Self::resolve) gave.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, ply: Ply) {
         match (&mut *self, ply) {
             (Self::Chess(chess), Ply::Move(m)) => chess.play_unchecked(m),

@@ -207,12 +207,13 @@ impl<T: Tokens> Visitor for Parser<'_, '_, T> {
         Break(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn comment(&mut self, (): &mut (), comment: RawComment<'_>) -> ControlFlow<()> {
         confirm(self.next_token()? == b'{')?;
         let text = Span::new(self.at + 1, self.at + 1 + comment.0.len());
-        let brace = memchr::memchr2(b'{', b'}', &self.source.text[text.start..]);
-        confirm(brace == Some(comment.0.len()) && self.byte(text.end) == b'}')?;
+        // Without an early exit this is vectorised, and comments are mostly short.
+        let is_nested = comment.0.iter().fold(false, |found, &byte| found | (byte == b'{'));
+        confirm(!is_nested && self.byte(text.end) == b'}')?;
         Parser::comment(self, text, text.end + 1);
         Continue(())
     }

@@ -100,10 +100,12 @@ pub fn starts_moves(text: &[u8], start: usize, letters: &PieceLetters) -> bool {
     };
     let skip_annotations = |s: &mut Scanner<'_>| loop {
         s.skip_spaces();
-        if s.peek() == Some('{')
-            && let CommentEnd::Closed(end) = comment_end(text, s.at)
+        if let [b'{', comment @ ..] = s.rest()
+            && let Some(end) = memchr2(b'{', b'}', comment)
+            && comment[end] == b'}'
+            && tag_lines(text, s.at, s.at + end).next().is_none()
         {
-            s.at = end + 1;
+            s.at += end + 2;
         } else if s.eat_while(words::is_dot) == 0 && words::glyph(s).is_none() {
             break;
         }

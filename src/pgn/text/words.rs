@@ -40,6 +40,7 @@ pub fn result(scanner: &mut Scanner<'_>) -> Option<Outcome> {
     if scanner.eat("*") {
         return Some(Outcome::Unknown);
     }
+    scanner.peek().filter(|c| matches!(c, '0' | '1' | '½' | 'O' | '+' | '-'))?;
     let in_full = SCORES.iter().find_map(|&(white, black, outcome)| {
         scanner.attempt(|s| {
             s.eat(white).then_some(())?;
@@ -118,6 +119,7 @@ pub enum Case {
 }
 
 pub fn written_move(scanner: &mut Scanner<'_>, letters: &PieceLetters) -> Option<WrittenMove> {
+    scanner.peek().filter(|&c| !c.is_ascii() || c.is_ascii_alphabetic() || "0-@<".contains(c))?;
     let mut whole = |case, body: &dyn Fn(&mut Scanner<'_>) -> Option<San>| {
         scanner.attempt(|s| {
             let san = body(s)?;

@@ -77,6 +77,11 @@ fn only_a_ruling_excuses_a_result_against_the_board() {
 fn automatic_draws_apply_from_2014() {
     let game = |year| format!("[Date \"{year}.??.??\"]\n{} e4 *", "Nf3 Nf6 Ng1 Ng8 ".repeat(4));
     assert_eq!([rules(game(2013), ""), rules(game(2015), "")], ["", "play-after-draw"]);
+    let near_75 = |moves| format!("[FEN \"k7/8/8/8/8/8/8/KR6 w - - 148 90\"]\n{moves} *");
+    assert_eq!(
+        [rules(near_75("Rb2 Ka7"), ""), rules(near_75("Rb2 Ka7 Rb3"), "")],
+        ["", "play-after-draw"]
+    );
 }
 
 #[test]
@@ -113,5 +118,5 @@ fn a_drive_is_played_under_its_readings() {
     assert_eq!(drive("8/4K3/8/8/8/p7/P7/8 b", "", "1... -- 2. Ke8 1-0"), "");
     let stall = "Ke6 Ra7 Ke7 Ra8 ".repeat(2);
     assert_eq!(drive(near, "[Outcome \"stall\"]", &format!("{stall} 1/2-1/2")), "");
-    assert_eq!(drive(near, "", &format!("{stall} Ke8 1-0")), "move-after-end");
+    assert_eq!(drive(near, "", &format!("{stall} Ke6 1/2-1/2")), "move-after-end");
 }

@@ -1,0 +1,90 @@
+//! Play after an automatic draw (FIDE article 9.6). It is rare, so the first replay keeps only a
+//! cheap sign of it, and a game that shows the sign is replayed for this alone.
+
+use std::fmt::Display;
+
+use shakmaty::{Bitboard, Chess, Position as _};
+
+use super::findings::Findings;
+use crate::pgn::{self, Flaws, Observer, Position, Repetitions, Rule, Source, Span, Step, Tags};
+
+const IN_FORCE_SINCE: u16 = 2014;
+const SEVENTY_FIVE_MOVES: usize = 150;
+const FIVEFOLD: usize = 5;
+
+/// Sees every automatic draw, and some positions that only look like one.
+pub struct Sign {
+    /// The occupied squares since the last capture or pawn move, by the halfmove clock.
+    occupied: [Bitboard; SEVENTY_FIVE_MOVES],
+    pub seen: bool,
+}
+
+impl Sign {
+    pub fn new() -> Self {
+        Self { occupied: [Bitboard::EMPTY; _], seen: false }
+    }
+
+    #[inline]
+    pub fn record(&mut self, chess: &Chess) {
+        let (clock, occupied) = (chess.halfmoves() as usize, chess.board().occupied());
+        let Some(slot) = self.occupied.get_mut(clock) else { return self.seen = true };
+        *slot = occupied;
+        // Coming back to a position takes four plies.
+        if clock >= 4 * (FIVEFOLD - 1) {
+            self.seen |= self.occupied[..=clock].iter().filter(|&&then| then == occupied).count()
+                >= FIVEFOLD;
+        }
+    }
+}
+
+pub fn check(source: Source<'_>, tags: &Tags<'_>, findings: &mut Findings<'_>) {
+    if tags.year().is_none_or(|year| year >= IN_FORCE_SINCE) {
+        let mut watch = Watch::default();
+        pgn::replay(source, &mut watch);
+        if let (Some(reason), Some(span)) = (watch.drawn_by, watch.late_move) {
+            findings.flaw(
+                Rule::PlayAfterDraw,
+                span,
+                &format_args!("the game was already drawn by {reason}"),
+            );
+        }
+    }
+}
+
+#[derive(Default)]
+struct Watch {
+    repetitions: Repetitions,
+    drawn_by: Option<&'static str>,
+    late_move: Option<Span>,
+}
+
+impl Watch {
+    fn judge(&mut self, position: &Position) {
+        let Position::Chess(chess) = position else { return };
+        self.repetitions.record(chess);
+        if self.repetitions.has_stood(FIVEFOLD) {
+            self.drawn_by = Some("fivefold repetition (FIDE article 9.6.1)");
+        } else if chess.halfmoves() as usize >= SEVENTY_FIVE_MOVES {
+            self.drawn_by = Some("75 moves without a capture or pawn move (FIDE article 9.6.2)");
+        }
+    }
+}
+
+impl Flaws for Watch {
+    fn flaw(&mut self, _: Rule, _: Span, _: &dyn Display) {}
+}
+
+impl Observer for Watch {
+    const VARIATIONS: bool = false;
+
+    fn start(&mut self, _: &Tags<'_>, position: &Position) {
+        self.judge(position);
+    }
+
+    fn after_ply(&mut self, step: Step<'_>) {
+        match self.drawn_by {
+            Some(_) => self.late_move = self.late_move.or(Some(step.span)),
+            None => self.judge(step.position),
+        }
+    }
+}
