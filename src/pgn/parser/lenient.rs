@@ -67,7 +67,10 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
     }
 
     fn is_at_broken_tag(&self) -> bool {
-        !self.tags.is_empty() && layout::ends_as_tag(self.source.text, self.at)
+        let text = self.source.text;
+        !self.tags.is_empty()
+            && layout::ends_as_tag(text, self.at)
+            && !layout::starts_moves(text, self.at, self.letters)
     }
 
     fn read_tag(&mut self) -> Token {
