@@ -66,7 +66,8 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
         }
     }
 
-    fn is_at_broken_tag(&self) -> bool {
+    #[cold]
+    pub(super) fn is_at_broken_tag(&self) -> bool {
         let text = self.source.text;
         !self.tags.is_empty()
             && layout::ends_as_tag(text, self.at)

@@ -46,6 +46,7 @@ impl<T: Tokens> Parser<'_, '_, T> {
     #[inline(always)]
     fn next_token(&mut self) -> ControlFlow<(), u8> {
         let first = self.skip_plain_spaces();
+        confirm(self.phase != Phase::Tags || !self.is_at_broken_tag())?;
         if first.is_ascii_digit() { self.skip_number() } else { Continue(first) }
     }
 
@@ -62,6 +63,8 @@ impl<T: Tokens> Parser<'_, '_, T> {
             while self.byte(end) == b'.' {
                 end += 1;
             }
+            // The dots may go on with an ellipsis.
+            confirm(self.byte(end).is_ascii())?;
             self.number(number, end);
             confirm(self.phase != Phase::Done)?;
         }

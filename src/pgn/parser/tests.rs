@@ -47,6 +47,13 @@ fn source(text: &[u8]) -> Source<'_> {
     Source { text, sequel: &Sequel::EndOfFile, letters: PieceLetters::english() }
 }
 
+#[test]
+fn a_move_number_takes_all_its_dots_of_either_kind() {
+    let mut transcript = Transcript::default();
+    parse(source("1.… e5 2. Nf3 Nc6 *".as_bytes()), &mut transcript);
+    assert_eq!(transcript.0[0], format!("1. {:?}", Span::new(0, 5)));
+}
+
 proptest! {
     #![proptest_config(config())]
 

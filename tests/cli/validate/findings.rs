@@ -44,6 +44,7 @@ fn each_fault_breaks_its_own_rule_and_no_other() {
         ("1. e4 e5 2. bc4 nc6 3. bb5 a6 4. bxc6 1-0", "lower-case-piece ".repeat(4).trim_end()),
         ("1. e4 e5 2. Nf3 Sc6 1-0", "unreadable-move"),
         ("1.\te4 e5 x\"]\n1-0", "unreadable-move stray-character"),
+        ("?\"]\n[Round \"1\"]\n1. e4 1-0", "malformed-tag"),
         ("1. e4 e5 1-", "truncated"),
         ("1. e4 e5 1-0\n\n[Whi", "truncated"),
         ("1. e4 e5 1-0\n\n[White \"Ta", "truncated"),
