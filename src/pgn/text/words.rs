@@ -181,10 +181,9 @@ fn man_move(s: &mut Scanner<'_>, role: Role, letters: &PieceLetters) -> Option<S
             return None;
         }
         promoted = s.attempt(|s| promotion(s, to, letters));
-        s.attempt(|s| {
-            s.eat(" ");
-            (capture && en_passant(s)).then_some(())
-        });
+        if capture {
+            en_passant(s);
+        }
     }
     Some(San::Normal { role, file, rank, capture, to, promotion: promoted })
 }
@@ -224,6 +223,8 @@ fn check_mark(s: &mut Scanner<'_>) -> Option<Suffix> {
 pub fn typed_move(text: &str, letters: &PieceLetters) -> Option<SanPlus> {
     let mut scanner = Scanner::new(text.trim().as_bytes(), 0);
     let written = written_move(&mut scanner, letters)?;
+    scanner.skip_blanks();
+    aside(&mut scanner);
     glyph(&mut scanner);
     scanner.is_at_end().then_some(written.san)
 }
@@ -252,6 +253,7 @@ mod tests {
                 assert_eq!(read(other).as_deref(), Some(standard), "{other}");
             }
         }
+        assert_eq!(read("exd6 e.p.").as_deref(), Some("exd6"));
     }
 
     #[test]
