@@ -84,14 +84,15 @@ impl Drive {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let decided = self.position.outcome(self.readings);
-        decided.or_else(|| self.is_stalled().then_some(Outcome::Stall))
+        self.outcome_at(&self.position)
     }
 
-    fn is_stalled(&self) -> bool {
+    /// The outcome at the present position, or at one that is a move away.
+    pub fn outcome_at(&self, position: &Position) -> Option<Outcome> {
         let earlier = self.repeatable_keys().iter();
-        self.position.quiet_plies() >= Self::STALL_PLIES
-            || earlier.filter(|&&key| key == self.position.key()).count() >= 2
+        let stalled = position.quiet_plies() >= Self::STALL_PLIES
+            || earlier.filter(|&&key| key == position.key()).count() >= 2;
+        position.outcome(self.readings).or(stalled.then_some(Outcome::Stall))
     }
 }
 

@@ -8,7 +8,9 @@ use shakmaty::{Bitboard, Role, Square, attacks};
 use super::{Position, Promotion, Readings};
 
 /// No man has more than a queen's 27 moves, and a side has at most [`Position::MOST_MEN`].
-pub type MoveList = ArrayVec<Move, { 27 * Position::MOST_MEN }>;
+pub const MOST_MOVES: usize = 27 * Position::MOST_MEN;
+
+pub type MoveList = ArrayVec<Move, MOST_MOVES>;
 
 /// A move, shown in UCI form. From the low bits up: origin (6), target (6), promotion (3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

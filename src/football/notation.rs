@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::san::{San, SanError};
+use shakmaty::uci::UciMove;
 use shakmaty::{Bitboard, Role};
 
 use super::{Move, Position, Readings, Side};
@@ -65,8 +66,12 @@ impl fmt::Display for Position {
 impl Position {
     /// The legal move with this UCI form.
     pub fn uci_move(&self, text: &str, readings: Readings) -> Option<Move> {
-        let mut moves = self.legal_moves(readings).into_iter();
-        moves.find(|m| m.to_string() == text)
+        let m = match text.parse().ok()? {
+            UciMove::Normal { from, to, promotion } if from != to => Move::new(from, to, promotion),
+            UciMove::Null => Move::PASS,
+            _ => return None,
+        };
+        self.legal_moves(readings).contains(&m).then_some(m)
     }
 
     /// A legal move in SAN. There are no check marks, because there is no check.

@@ -103,6 +103,26 @@ pub struct Readings {
     pub quarterback: Quarterback,
 }
 
+impl Readings {
+    /// Whether the capture of this side's king ends the drive.
+    #[inline]
+    pub fn is_royal(self, side: Side) -> bool {
+        side == Side::Offense || self.linebacker == Linebacker::Royal
+    }
+
+    /// Only the readings that are not the default, written in the same way.
+    pub fn departures(self) -> String {
+        self.departures_from(Self::default())
+    }
+
+    pub fn departures_from(self, base: Self) -> String {
+        let (all, defaults) = (self.to_string(), base.to_string());
+        let changed =
+            all.split(' ').zip(defaults.split(' ')).filter(|(reading, default)| reading != default);
+        changed.map(|(reading, _)| reading).collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl fmt::Display for Readings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(

@@ -63,6 +63,11 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     file.commit()
 }
 
+/// Writes a whole file, unless there is one.
+pub fn write_if_missing(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    if path.exists() { Ok(()) } else { write(path, contents) }
+}
+
 /// The same error, saying which file could not be written.
 pub fn naming(path: &Path, error: io::Error) -> io::Error {
     let message = format!("cannot write {}: {error}", path.display());

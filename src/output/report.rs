@@ -1,5 +1,6 @@
 //! CSV reports. A row is a struct, whose field names are the columns; `None` is an empty cell.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 
@@ -68,15 +69,18 @@ pub fn encoded<R: Serialize + Default>(rows: impl IntoIterator<Item = R>) -> io:
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Text<S>(pub S);
 
-impl<S: AsRef<str>> Serialize for Text<S> {
-    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+impl<S: AsRef<str>> Text<S> {
+    pub fn harmless(&self) -> Cow<'_, str> {
         let text = printable(self.0.as_ref());
         // A lone dash is standard input's name, and no formula.
-        if text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-" {
-            serializer.serialize_str(&format!("'{text}"))
-        } else {
-            serializer.serialize_str(&text)
-        }
+        let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
+        if is_formula { format!("'{text}").into() } else { text }
+    }
+}
+
+impl<S: AsRef<str>> Serialize for Text<S> {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        serializer.serialize_str(&self.harmless())
     }
 }
 
