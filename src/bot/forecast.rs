@@ -1,0 +1,35 @@
+//! Guessing how a pair of formations will fare, from the first plies of a drive.
+
+use super::score::{Score, WIN, seen_by};
+use super::{Nodes, Searcher, Style};
+use crate::chance::Seed;
+use crate::football::{Drive, Pair, Readings};
+
+#[derive(Debug)]
+pub struct Forecaster {
+    searcher: Searcher,
+    plies: usize,
+    readings: Readings,
+}
+
+impl Forecaster {
+    pub fn new(budget: Nodes, plies: usize, readings: Readings) -> Self {
+        Self { searcher: Searcher::new(Style::Search, budget), plies, readings }
+    }
+
+    /// What the search of the last of its plies thinks of the offense's prospects.
+    pub fn score(&mut self, pair: Pair, seed: Seed) -> Score {
+        let mut drive = Drive::new(pair.start(self.readings), self.readings);
+        self.searcher.begin(seed);
+        let mut score = 0;
+        for _ in 0..self.plies {
+            let choice = self.searcher.choose(&drive);
+            score = choice.score;
+            drive.play(choice.best);
+            if let Some(outcome) = drive.outcome() {
+                return seen_by(outcome.winner(), WIN);
+            }
+        }
+        score
+    }
+}

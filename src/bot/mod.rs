@@ -1,0 +1,22 @@
+//! The players of Chess Football. Their play uses integers only, and is the same on every platform.
+
+mod control;
+mod evaluation;
+mod exchange;
+mod fingerprint;
+mod forecast;
+mod outside;
+mod player;
+mod score;
+mod search;
+mod simple;
+mod spec;
+pub mod tuning;
+
+pub use fingerprint::FINGERPRINT;
+pub use forecast::Forecaster;
+pub use outside::{DEFAULT_ENGINE, OutsideError, Outsider};
+pub use player::{Players, Seat};
+pub use score::{Score, touchdown_chance};
+pub use search::Searcher;
+pub use spec::{Bot, Nodes, Style};

@@ -1,0 +1,150 @@
+//! Bots at work: a running player of each kind, and two of them playing a drive.
+
+use std::time::Duration;
+
+use super::outside::{OutsideError, Outsider, Source};
+use super::{Bot, Searcher, simple};
+use crate::chance::{Dice, Seed};
+use crate::football::{Drive, Move, Readings, Side};
+use crate::uci::EngineCommand;
+
+#[derive(Debug)]
+enum Player {
+    Random,
+    Greedy,
+    Search(Searcher),
+    Outside(Box<Outsider>),
+}
+
+impl Player {
+    fn new(bot: Bot, engine: &EngineCommand, readings: Readings) -> Result<Self, OutsideError> {
+        Ok(match bot {
+            Bot::Random => Self::Random,
+            Bot::Greedy => Self::Greedy,
+            Bot::Search(style, budget) => Self::Search(Searcher::new(style, budget)),
+            Bot::Uci(budget) => Self::Outside(Box::new(Outsider::start(engine, budget, readings)?)),
+        })
+    }
+
+    fn begin(&mut self, drive: &Drive, dice: &mut Dice) -> Result<(), OutsideError> {
+        match self {
+            Self::Random | Self::Greedy => {}
+            Self::Search(searcher) => searcher.begin(dice.seed()),
+            Self::Outside(outsider) => outsider.begin(drive, dice)?,
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, drive: &Drive, dice: &mut Dice) -> Result<(Move, Source), OutsideError> {
+        let m = match self {
+            Self::Random => simple::random(drive, dice),
+            Self::Greedy => simple::greedy(drive, dice),
+            Self::Search(searcher) => searcher.choose(drive).best,
+            Self::Outside(outsider) => return outsider.choose(drive, dice),
+        };
+        Ok((m, Source::Bot))
+    }
+}
+
+/// One of two bots, in the order that the user named them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Seat {
+    First,
+    Second,
+}
+
+impl Seat {
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// The seat that plays `side` when this one has the offense.
+    pub fn or_other_on(self, side: Side) -> Self {
+        Self::BOTH[self as usize ^ side as usize]
+    }
+}
+
+/// One worker's two players. It keeps them from drive to drive, but they remember nothing.
+#[derive(Debug)]
+pub struct Players {
+    /// One for each seat, or one engine for both.
+    players: Vec<Player>,
+    /// The time that this thread has spent for each player, if it is being measured.
+    spent: Option<[Duration; 2]>,
+}
+
+impl Players {
+    pub fn new(
+        bots: [Bot; 2],
+        engine: &EngineCommand,
+        readings: Readings,
+    ) -> Result<Self, OutsideError> {
+        let shared = bots[0] == bots[1] && bots[0].uses_engine();
+        let distinct = if shared { &bots[..1] } else { &bots[..] };
+        let players = distinct.iter().map(|&bot| Player::new(bot, engine, readings));
+        Ok(Self { players: players.collect::<Result<_, _>>()?, spent: None })
+    }
+
+    /// Reading the clock at every move would slow the cheapest bots, so it waits to be asked for.
+    pub fn start_clocks(&mut self) {
+        self.spent = Some([Duration::ZERO; 2]);
+    }
+
+    /// The processor time of each seat, with that of its engine.
+    pub fn cpu_times(&self) -> [Duration; 2] {
+        let seats_each = 2 / self.players.len() as u32;
+        Seat::BOTH.map(|seat| {
+            let outside = match &self.players[seat as usize % self.players.len()] {
+                Player::Outside(outsider) => outsider.cpu_time() / seats_each,
+                _ => Duration::ZERO,
+            };
+            outside + self.spent.map_or(Duration::ZERO, |spent| spent[seat as usize])
+        })
+    }
+
+    /// Plays the drive to its end. Returns how many moves our search made for an engine.
+    pub fn play(
+        &mut self,
+        drive: &mut Drive,
+        on_offense: Seat,
+        seed: Seed,
+    ) -> Result<u32, OutsideError> {
+        let mut dice = Side::BOTH.map(|side| seed.dice(side as u64));
+        for side in Side::BOTH.into_iter().take(self.players.len()) {
+            self.timed(on_offense.or_other_on(side), |player| {
+                player.begin(drive, &mut dice[side as usize])
+            })?;
+        }
+        let mut fallbacks = 0;
+        while drive.outcome().is_none() {
+            let side = drive.position().turn();
+            let seat = on_offense.or_other_on(side);
+            let (m, source) =
+                self.timed(seat, |player| player.choose(drive, &mut dice[side as usize]))?;
+            fallbacks += u32::from(source == Source::Fallback);
+            drive.play(m);
+        }
+        Ok(fallbacks)
+    }
+
+    fn timed<T>(&mut self, seat: Seat, work: impl FnOnce(&mut Player) -> T) -> T {
+        let index = seat as usize % self.players.len();
+        let Some(spent) = &mut self.spent else {
+            return work(&mut self.players[index]);
+        };
+        let before = thread_cpu_time();
+        let result = work(&mut self.players[index]);
+        spent[seat as usize] += thread_cpu_time().saturating_sub(before);
+        result
+    }
+}
+
+#[cfg(unix)]
+fn thread_cpu_time() -> Duration {
+    let clock = nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID;
+    clock.now().map(Duration::from).unwrap_or_default()
+}
+
+/// Elapsed time stands in where there is no clock for a thread.
+#[cfg(not(unix))]
+fn thread_cpu_time() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}

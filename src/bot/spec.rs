@@ -1,0 +1,177 @@
+//! A bot as the command line names it.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::football::{Linebacker, Promotion, Readings};
+use crate::output::text::listed;
+use crate::spelling::{keyword, nearest};
+
+/// How many positions a bot may visit for one move.
+pub type Nodes = NonZeroU32;
+
+/// The budget of `search` and its styles when none is given.
+pub const DEFAULT_NODES: Nodes = Nodes::new(1_000).expect("not zero");
+const DEFAULT_ENGINE_NODES: Nodes = Nodes::new(2_000).expect("not zero");
+
+keyword! {
+    /// The plain evaluation, or a deliberate bias in it.
+    pub enum Style {
+        Search,
+        /// Hurries the quarterback forward
+        Rusher,
+        /// Holds him back as much
+        Plodder,
+        /// Is eager to exchange men
+        Trader,
+        /// Is as eager to keep them
+        Keeper,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Bot {
+    Random,
+    Greedy,
+    Search(Style, Nodes),
+    Uci(Nodes),
+}
+
+impl Default for Bot {
+    fn default() -> Self {
+        Self::Search(Style::Search, DEFAULT_NODES)
+    }
+}
+
+impl Bot {
+    /// Absent for a bot that does not search.
+    pub fn budget(self) -> Option<Nodes> {
+        match self {
+            Self::Random | Self::Greedy => None,
+            Self::Search(_, nodes) | Self::Uci(nodes) => Some(nodes),
+        }
+    }
+
+    /// The same bot with its budget multiplied by a fraction.
+    pub fn scaled(self, numerator: u32, denominator: u32) -> Self {
+        let scale = |nodes: Nodes| {
+            Nodes::new(nodes.get().saturating_mul(numerator) / denominator).unwrap_or(Nodes::MIN)
+        };
+        match self {
+            Self::Random | Self::Greedy => self,
+            Self::Search(style, nodes) => Self::Search(style, scale(nodes)),
+            Self::Uci(nodes) => Self::Uci(scale(nodes)),
+        }
+    }
+
+    /// The flag for a reading that this bot cannot play, if these have one.
+    pub fn obstacle(self, readings: Readings) -> Option<&'static str> {
+        let royal = (readings.linebacker == Linebacker::Royal).then_some("--linebacker royal");
+        let unpromoted = (readings.promotion == Promotion::Off).then_some("--promotion off");
+        royal.or(unpromoted).filter(|_| self.uses_engine())
+    }
+
+    pub fn uses_engine(self) -> bool {
+        matches!(self, Self::Uci(_))
+    }
+}
+
+impl fmt::Display for Bot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random => f.write_str("random"),
+            Self::Greedy => f.write_str("greedy"),
+            Self::Search(style, nodes) => write!(f, "{style}:{nodes}"),
+            Self::Uci(nodes) => write!(f, "uci:{nodes}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BotError {
+    #[error("no bot has that name; {}", advice(.0))]
+    Unknown(String),
+    #[error("`{0}` does not search, so it takes no budget")]
+    NeedlessBudget(Bot),
+    #[error("a budget is a whole number of nodes from 1 to {}, as in `search:5000`", u32::MAX)]
+    Budget,
+}
+
+fn advice(typed: &str) -> String {
+    let styles = Style::value_variants().iter().map(Style::to_string);
+    let names: Vec<String> =
+        ["random", "greedy", "uci"].map(String::from).into_iter().chain(styles).collect();
+    match nearest(typed, names.iter().map(String::as_str)) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("the bots are {}", listed(&names, "and")),
+    }
+}
+
+impl FromStr for Bot {
+    type Err = BotError;
+
+    fn from_str(text: &str) -> Result<Self, BotError> {
+        let text = text.trim().to_ascii_lowercase();
+        let (name, budget) = match text.split_once(':') {
+            Some((name, nodes)) => (name, Some(nodes.parse().map_err(|_| BotError::Budget)?)),
+            None => (text.as_str(), None),
+        };
+        let bot = match (name, <Style as ValueEnum>::from_str(name, false)) {
+            (_, Ok(style)) => Self::Search(style, budget.unwrap_or(DEFAULT_NODES)),
+            ("uci", _) => Self::Uci(budget.unwrap_or(DEFAULT_ENGINE_NODES)),
+            ("random", _) => Self::Random,
+            ("greedy", _) => Self::Greedy,
+            _ => return Err(BotError::Unknown(name.to_owned())),
+        };
+        if budget.is_some() && bot.budget().is_none() {
+            return Err(BotError::NeedlessBudget(bot));
+        }
+        Ok(bot)
+    }
+}
+
+impl From<Bot> for String {
+    fn from(bot: Bot) -> Self {
+        bot.to_string()
+    }
+}
+
+impl TryFrom<String> for Bot {
+    type Error = BotError;
+
+    fn try_from(text: String) -> Result<Self, BotError> {
+        text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_written_back_with_its_budget() {
+        for (typed, written) in
+            [("Greedy", "greedy"), ("rusher:50", "rusher:50"), ("uci", "uci:2000")]
+        {
+            assert_eq!(typed.parse::<Bot>().unwrap().to_string(), written);
+        }
+    }
+
+    #[test]
+    fn a_wrong_name_or_budget_gets_its_remedy() {
+        for (typed, remedy) in [
+            ("serach", "did you mean `search`?"),
+            ("search:0", "from 1 to"),
+            ("search:1s", "whole number of nodes"),
+            ("random:5", "takes no budget"),
+        ] {
+            let error = typed.parse::<Bot>().unwrap_err().to_string();
+            assert!(error.contains(remedy), "{error}");
+        }
+    }
+}
