@@ -4,6 +4,7 @@ mod bot;
 mod chance;
 mod claims;
 mod cli;
+mod experiment;
 mod football;
 mod input;
 mod interrupt;
@@ -11,6 +12,7 @@ mod output;
 mod perft;
 mod pgn;
 mod spelling;
+mod stats;
 mod uci;
 mod validate;
 

@@ -1,0 +1,137 @@
+//! Playing drives elsewhere. A runner command is given a batch as JSON on its standard input, and
+//! prints the drives as `drives.csv` has them. `linesman batch` is the simplest such command.
+
+use std::io::{Read, Write};
+use std::ops::Range;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Dealer;
+use super::runner::Sink;
+use super::{EngineChoice, Plan, Record, RunError, Runner, Shard};
+use crate::bot::FINGERPRINT;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Batch {
+    fingerprint: String,
+    pub plan: Plan,
+    /// Those of the plan's drives that are still wanted.
+    pub numbers: Range<u64>,
+}
+
+impl Batch {
+    /// Refuses a batch that this build, with this machine's engine, would play differently.
+    pub fn read(json: impl Read) -> Result<Self, RunError> {
+        let refuse = |problem: &str| Err(RunError::Batch(problem.to_owned()));
+        let batch: Self = match serde_json::from_reader(json) {
+            Ok(batch) => batch,
+            Err(error) => {
+                return refuse(&format!(
+                    "{error}; it should be the JSON that `balance --runner` sends"
+                ));
+            }
+        };
+        let Self { fingerprint, plan, numbers } = &batch;
+        if fingerprint != FINGERPRINT {
+            return refuse(
+                "it comes from a build whose bots play differently; use one build on every machine",
+            );
+        }
+        let is_within = |all: Range<u64>| {
+            all.start <= numbers.start && numbers.start <= numbers.end && numbers.end <= all.end
+        };
+        if !plan.is_sound() || !is_within(plan.numbers(Shard::WHOLE)) {
+            return refuse("its drives do not fit its pairings");
+        }
+        if EngineChoice::probe(&plan.engine_command()?, &plan.bots, plan.readings)? != plan.engine {
+            return refuse(
+                "it was planned for another release of the engine; use one on every machine",
+            );
+        }
+        Ok(batch)
+    }
+}
+
+/// Hands each batch to a command, and believes only drives that fit the plan and the rules.
+#[derive(Debug)]
+pub struct CommandRunner {
+    /// Split as a shell would split it, though no shell is run.
+    pub command: String,
+}
+
+impl Runner for CommandRunner {
+    fn play(&mut self, plan: &Plan, numbers: Range<u64>, sink: Sink<'_>) -> Result<(), RunError> {
+        let words = shlex::split(&self.command).unwrap_or_default();
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| self.fault("is empty or has an unclosed quote"))?;
+        let started = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut child =
+            started.map_err(|error| self.fault(format!("cannot be started: {error}")))?;
+        let mut input = child.stdin.take().expect("stdin is piped");
+        let output = child.stdout.take().expect("stdout is piped");
+
+        let batch = Batch {
+            fingerprint: FINGERPRINT.to_owned(),
+            plan: plan.clone(),
+            numbers: numbers.clone(),
+        };
+        let json = serde_json::to_vec(&batch).expect("a batch is plain data");
+        // If the command does not read it, that shows in what it prints.
+        thread::spawn(move || input.write_all(&json));
+
+        let received = self.receive(plan, numbers.clone(), output, sink);
+        if received.is_err() {
+            // It fails only if the command has ended already.
+            let _ = child.kill();
+        }
+        let status = child.wait().map_err(|error| self.fault(format!("was lost: {error}")))?;
+        let (received, wanted) = (received?, numbers.end - numbers.start);
+        if !status.success() {
+            return Err(self.fault(format!("failed with {status}")));
+        }
+        if received < wanted {
+            return Err(self.fault(format!("returned {received} of the batch's {wanted} drives")));
+        }
+        Ok(())
+    }
+}
+
+impl CommandRunner {
+    /// Returns how many drives came.
+    fn receive(
+        &self,
+        plan: &Plan,
+        mut numbers: Range<u64>,
+        output: impl Read,
+        sink: Sink<'_>,
+    ) -> Result<u64, RunError> {
+        let dealer = Dealer::new(plan);
+        let mut received = 0;
+        for row in csv::Reader::from_reader(output).into_deserialize::<Record>() {
+            let record = row.map_err(|error| {
+                self.fault(format!("printed something other than drives: {error}"))
+            })?;
+            match numbers.next() {
+                Some(number) if record.is_sound(&dealer, number) => sink(&[record])?,
+                Some(number) => {
+                    return Err(self.fault(format!(
+                        "returned something other than the plan's drive {number}"
+                    )));
+                }
+                None => return Err(self.fault("returned more drives than the batch has")),
+            }
+            received += 1;
+        }
+        Ok(received)
+    }
+
+    fn fault(&self, problem: impl Into<String>) -> RunError {
+        RunError::Runner { command: self.command.clone(), problem: problem.into() }
+    }
+}

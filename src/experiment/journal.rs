@@ -1,0 +1,181 @@
+//! The drives on disk. They are only ever appended, in order, so whatever stops a run leaves a
+//! good beginning, and at worst a torn last row.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::plan::Dealer;
+use super::{Manifest, Plan, Record, RunError, Runner, files};
+use crate::output::atomic::naming;
+use crate::output::report::{self, Report};
+
+/// Rows reach the system at once, and so survive the process. This is for surviving the machine.
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+
+/// Where a drive came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Saved,
+    Played,
+}
+
+#[derive(Debug)]
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    /// The rows from before, until they run out.
+    saved: Option<csv::Reader<File>>,
+    /// The length of the part that has been found good.
+    good_bytes: u64,
+    synced: Instant,
+}
+
+impl Journal {
+    pub(super) fn open(path: PathBuf) -> Result<Self, RunError> {
+        let file = File::options().create(true).append(true).open(&path);
+        let file = file.map_err(|error| naming(&path, error))?;
+        let mut saved = csv::Reader::from_reader(File::open(&path).map_err(RunError::read(&path))?);
+        let header = report::header::<Record>();
+        let titles = header.trim_ascii_end().split(|&byte| byte == b',');
+        let is_whole = saved.byte_headers().is_ok_and(|found| found.iter().eq(titles))
+            && saved.position().byte() == header.len() as u64;
+        let mut journal =
+            Self { path, file, saved: Some(saved), good_bytes: 0, synced: Instant::now() };
+        if is_whole {
+            journal.good_bytes = header.len() as u64;
+        } else {
+            journal.write(&header)?;
+        }
+        Ok(journal)
+    }
+
+    /// Shows `visit` these drives of the plan in order: the saved ones, then the rest as the runner
+    /// plays them.
+    pub fn complete(
+        &mut self,
+        plan: &Plan,
+        mut numbers: Range<u64>,
+        runner: &mut dyn Runner,
+        mut visit: impl FnMut(&Record, Origin),
+    ) -> Result<(), RunError> {
+        let dealer = Dealer::new(plan);
+        while !numbers.is_empty()
+            && let Some(record) = self.recall(&dealer, numbers.start)?
+        {
+            visit(&record, Origin::Saved);
+            numbers.start += 1;
+        }
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        runner.play(plan, numbers, &mut |records| {
+            self.append(records)?;
+            records.iter().for_each(|record| visit(record, Origin::Played));
+            Ok(())
+        })
+    }
+
+    /// The next saved row, if it is whole and is that drive.
+    fn recall(&mut self, dealer: &Dealer<'_>, number: u64) -> Result<Option<Record>, RunError> {
+        let Some(saved) = &mut self.saved else {
+            return Ok(None);
+        };
+        let record = saved.deserialize::<Record>().next().and_then(Result::ok);
+        let Some(record) = record.filter(|record| record.is_sound(dealer, number)) else {
+            return Ok(None);
+        };
+        // A row that lacks only its line end would still parse.
+        let end = self.good_bytes + encoded(std::slice::from_ref(&record))?.len() as u64;
+        if saved.position().byte() != end {
+            return Ok(None);
+        }
+        self.good_bytes = end;
+        Ok(Some(record))
+    }
+
+    /// Adds rows after the good ones.
+    pub(super) fn append(&mut self, records: &[Record]) -> Result<(), RunError> {
+        Ok(self.write(&encoded(records)?)?)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let mut attempt = || {
+            if self.saved.take().is_some() {
+                self.file.set_len(self.good_bytes)?;
+            }
+            self.file.write_all(bytes)?;
+            if self.synced.elapsed() >= SYNC_EVERY {
+                self.file.sync_data()?;
+                self.synced = Instant::now();
+            }
+            Ok(())
+        };
+        attempt().map_err(|error| naming(&self.path, error))
+    }
+
+    pub(super) fn publish(mut self, destination: &Path) -> io::Result<()> {
+        // Drops whatever followed the last drive.
+        self.write(&[])?;
+        let synced = self.file.sync_all();
+        drop(self.file);
+        synced
+            .and_then(|()| fs::rename(&self.path, destination))
+            .map_err(|error| naming(destination, error))
+    }
+}
+
+fn encoded(records: &[Record]) -> io::Result<Vec<u8>> {
+    let mut rows = Report::continuing(Vec::new());
+    records.iter().try_for_each(|record| rows.push(record))?;
+    rows.finish()
+}
+
+pub fn checksum(path: &Path) -> Result<String, RunError> {
+    let mut file =
+        BufReader::with_capacity(1 << 16, File::open(path).map_err(RunError::read(path))?);
+    let mut hash = Xxh3::new();
+    while let bytes @ [_, ..] = file.fill_buf().map_err(RunError::read(path))? {
+        hash.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(format!("{:016x}", hash.digest()))
+}
+
+/// Shows `visit` a stored run's drives without changing or replaying them, so that any build's run
+/// can be read. A finished run must be whole, and of another one the good beginning is shown.
+pub fn read_saved(
+    folder: &Path,
+    manifest: &Manifest,
+    mut visit: impl FnMut(Record) -> Result<(), RunError>,
+) -> Result<(), RunError> {
+    let path = folder.join(if manifest.is_finished() { files::DRIVES } else { files::JOURNAL });
+    match &manifest.checksum {
+        Some(expected) if checksum(&path)? != *expected => {
+            return Err(RunError::damaged(path, "it has changed since the run finished"));
+        }
+        None if !path.exists() => return Ok(()),
+        _ => {}
+    }
+    let mut numbers = manifest.plan(folder)?.numbers(manifest.shard);
+    let rows = csv::Reader::from_reader(File::open(&path).map_err(RunError::read(&path))?);
+    for record in rows.into_deserialize::<Record>().map_while(Result::ok) {
+        if numbers.is_empty() || record.drive != numbers.start {
+            break;
+        }
+        visit(record)?;
+        numbers.start += 1;
+    }
+    if manifest.is_finished() && !numbers.is_empty() {
+        return Err(RunError::damaged(
+            path,
+            format!("drive {} of its run.json is missing", numbers.start),
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! `run.json`: what a run is, and whether it has finished.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Plan, RunError, Shard, files};
+use crate::bot::FINGERPRINT;
+use crate::output::atomic;
+use crate::output::text::listed;
+use crate::spelling::keyword;
+
+/// The format of the run folders that this build writes. Every later build must read them.
+pub const FORMAT: u64 = 1;
+
+keyword! {
+    /// The subcommand that made a run.
+    pub enum Job {
+        Simulate,
+        Match,
+        Balance,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u64,
+    pub version: String,
+    pub fingerprint: String,
+    pub command: Job,
+    pub shard: Shard,
+    /// The XXH3 hash of `drives.csv`, once the run has finished.
+    pub checksum: Option<String>,
+    /// Everything else that changes the result.
+    #[serde(flatten)]
+    settings: Map<String, Value>,
+}
+
+impl Manifest {
+    /// The settings are a struct, whose fields become keys.
+    pub fn new(command: Job, shard: Shard, settings: &impl Serialize) -> Self {
+        let Ok(Value::Object(settings)) = serde_json::to_value(settings) else {
+            unreachable!("settings are a struct of plain data");
+        };
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            fingerprint: FINGERPRINT.to_owned(),
+            command,
+            shard,
+            checksum: None,
+            settings,
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, RunError> {
+        let path = folder.join(files::MANIFEST);
+        let json = fs::read(&path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound if folder.exists() => RunError::NotARun(folder.to_owned()),
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => RunError::read(folder)(error),
+            _ => RunError::read(&path)(error),
+        })?;
+        let json: Value =
+            serde_json::from_slice(&json).map_err(|error| RunError::damaged(&path, error))?;
+        match json["format"].as_u64() {
+            Some(found) if found > FORMAT => Err(RunError::NewerFormat { path, found }),
+            _ => serde_json::from_value(json).map_err(|error| RunError::damaged(path, error)),
+        }
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        atomic::write(&folder.join(files::MANIFEST), serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    /// The settings of the run in `folder`.
+    pub fn settings<S: DeserializeOwned>(&self, folder: &Path) -> Result<S, RunError> {
+        S::deserialize(&self.settings)
+            .map_err(|error| RunError::damaged(folder.join(files::MANIFEST), error))
+    }
+
+    /// The settings of a simulation or a match.
+    pub fn plan(&self, folder: &Path) -> Result<Plan, RunError> {
+        let plan = Some(self.settings(folder)?).filter(Plan::is_sound);
+        plan.ok_or_else(|| {
+            RunError::damaged(folder.join(files::MANIFEST), "its drives do not fit its pairings")
+        })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.checksum.is_some()
+    }
+
+    pub fn plays_as_this_build(&self) -> bool {
+        self.fingerprint == FINGERPRINT
+    }
+
+    /// Where the run goes if the user does not say.
+    pub fn default_folder(&self) -> PathBuf {
+        let identity = (&self.fingerprint, self.shard, &self.settings);
+        let hash = xxh3_64(&serde_json::to_vec(&identity).expect("it is plain data"));
+        Path::new("runs").join(format!("{}-{:012x}", self.command, hash >> 16))
+    }
+
+    /// The settings in which two runs differ, if any. Builds and shards are not compared.
+    pub fn differences(&self, other: &Self) -> Option<String> {
+        if self.command != other.command {
+            return Some("its subcommand".to_owned());
+        }
+        let keys: BTreeSet<&String> = self.settings.keys().chain(other.settings.keys()).collect();
+        let differing: Vec<_> = keys
+            .into_iter()
+            .filter(|&key| self.settings.get(key) != other.settings.get(key))
+            .collect();
+        (!differing.is_empty()).then(|| listed(differing, "and"))
+    }
+}

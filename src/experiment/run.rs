@@ -1,0 +1,72 @@
+//! A simulation or a match from start to reports.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::journal::{Journal, Origin, read_saved};
+use super::{Folder, Manifest, RunError, Runner, Summary, Tally, files};
+use crate::output::atomic::AtomicFile;
+
+/// Plays what the folder's run still lacks, and writes its reports.
+pub fn carry_out(
+    folder: &mut Folder,
+    runner: &mut dyn Runner,
+    mut progress: impl FnMut(Origin),
+) -> Result<Summary, RunError> {
+    if folder.manifest().is_finished() {
+        return reread(folder);
+    }
+    let plan = folder.manifest().plan(folder.path())?;
+    let (mut journal, mut tally) = (folder.journal()?, Tally::new());
+    journal.complete(&plan, plan.numbers(folder.manifest().shard), runner, |record, origin| {
+        tally.add(&plan, record);
+        progress(origin);
+    })?;
+    conclude(folder, journal, Summary::new(&plan, tally))
+}
+
+pub(super) fn conclude(
+    folder: &mut Folder,
+    journal: Journal,
+    summary: Summary,
+) -> Result<Summary, RunError> {
+    summary.write(folder.path())?;
+    folder.finish(journal)?;
+    Ok(summary)
+}
+
+/// The summary of a finished run. A report that has been deleted is written again.
+pub(super) fn reread(folder: &Folder) -> Result<Summary, RunError> {
+    let summary = summarize_saved(folder.path(), folder.manifest())?;
+    summary.write(folder.path())?;
+    Ok(summary)
+}
+
+/// The summary of the drives that a folder holds, whichever build played them.
+pub fn summarize_saved(folder: &Path, manifest: &Manifest) -> Result<Summary, RunError> {
+    let (plan, mut tally) = (manifest.plan(folder)?, Tally::new());
+    read_saved(folder, manifest, |record| {
+        tally.add(&plan, &record);
+        Ok(())
+    })?;
+    Ok(Summary::new(&plan, tally))
+}
+
+/// Writes a finished run's drives as PGN, unless that has been done.
+pub fn write_pgn(folder: &Folder) -> Result<(), RunError> {
+    let path = folder.path().join(files::PGN);
+    if path.exists() {
+        return Ok(());
+    }
+    let mut file = AtomicFile::create(&path)?;
+    read_saved(folder.path(), folder.manifest(), |record| {
+        let game = record.pgn().ok_or_else(|| {
+            RunError::damaged(
+                folder.path().join(files::DRIVES),
+                format!("drive {} is not legal", record.drive),
+            )
+        })?;
+        Ok(file.write_all(game.as_bytes())?)
+    })?;
+    Ok(file.commit()?)
+}

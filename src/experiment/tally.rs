@@ -1,0 +1,122 @@
+//! Counting drives as they pass.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Slot;
+use super::{Plan, Record, Sides};
+use crate::bot::Seat;
+use crate::football::Outcome;
+use crate::stats::{Estimate, Paired};
+
+/// What some drives came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Count {
+    pub touchdowns: u64,
+    pub tackles: u64,
+    pub stalls: u64,
+    pub distinct: u64,
+    pub plies: u64,
+    pub engine_fallbacks: u64,
+}
+
+impl Count {
+    pub fn drives(self) -> u64 {
+        self.touchdowns + self.tackles + self.stalls
+    }
+
+    pub fn rate(self) -> Estimate {
+        Estimate::wilson(self.touchdowns, self.drives())
+    }
+
+    /// Absent if every drive stalled.
+    pub fn rate_without_stalls(self) -> Option<f64> {
+        let decided = self.touchdowns + self.tackles;
+        (decided > 0).then(|| self.touchdowns as f64 / decided as f64)
+    }
+}
+
+/// What a count needs to know of a drive.
+#[derive(Clone, Copy, Debug)]
+pub struct Gist {
+    pub outcome: Outcome,
+    pub plies: u64,
+    pub engine_fallbacks: u32,
+    pub identity: u64,
+}
+
+impl From<&Record> for Gist {
+    fn from(record: &Record) -> Self {
+        let Record { outcome, plies, engine_fallbacks, .. } = *record;
+        Self { outcome, plies, engine_fallbacks, identity: record.identity() }
+    }
+}
+
+/// A count in progress. It needs eight bytes for each distinct drive, and no other memory.
+#[derive(Clone, Debug, Default)]
+pub struct Counter {
+    count: Count,
+    identities: Vec<u64>,
+}
+
+impl Counter {
+    pub fn add(&mut self, drive: Gist) {
+        *match drive.outcome {
+            Outcome::Touchdown => &mut self.count.touchdowns,
+            Outcome::Tackle => &mut self.count.tackles,
+            Outcome::Stall => &mut self.count.stalls,
+        } += 1;
+        self.count.plies += drive.plies;
+        self.count.engine_fallbacks += u64::from(drive.engine_fallbacks);
+        if self.identities.len() == self.identities.capacity() {
+            self.forget_repeats();
+            self.identities.reserve(self.identities.len());
+        }
+        self.identities.push(drive.identity);
+    }
+
+    fn forget_repeats(&mut self) {
+        self.identities.sort_unstable();
+        self.identities.dedup();
+    }
+
+    pub fn finish(mut self) -> Count {
+        self.forget_repeats();
+        Count { distinct: self.identities.len() as u64, ..self.count }
+    }
+}
+
+impl FromIterator<Gist> for Count {
+    fn from_iter<I: IntoIterator<Item = Gist>>(drives: I) -> Self {
+        let mut counter = Counter::default();
+        drives.into_iter().for_each(|drive| counter.add(drive));
+        counter.finish()
+    }
+}
+
+/// The counts of a plan's drives, which must be added in order.
+#[derive(Debug)]
+pub struct Tally {
+    pub(super) counters: BTreeMap<Slot, Counter>,
+    /// In a match, whether the first bot's two drives of each pair went its way.
+    pub(super) pairs: Paired,
+    scored_first: bool,
+}
+
+impl Tally {
+    pub fn new() -> Self {
+        Self { counters: BTreeMap::new(), pairs: Paired::new(2), scored_first: false }
+    }
+
+    pub fn add(&mut self, plan: &Plan, record: &Record) {
+        let slot = plan.slot(record.drive);
+        self.counters.entry(slot).or_default().add(record.into());
+        let scored = record.outcome == Outcome::Touchdown;
+        match (plan.sides, slot.on_offense) {
+            (Sides::Fixed, _) => {}
+            (Sides::Switching, Seat::First) => self.scored_first = scored,
+            (Sides::Switching, Seat::Second) => self.pairs.add([self.scored_first, !scored]),
+        }
+    }
+}
