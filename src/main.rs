@@ -1,5 +1,6 @@
 //! Batch chess work from the command line. `docs/architecture.md` is the map of these modules.
 
+mod balance;
 mod bot;
 mod chance;
 mod claims;

@@ -1,0 +1,163 @@
+//! What a study found. It is stored as `study.json`, and every report is made from it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::claim::{BALANCE, Claim, Setting, Verdict};
+use super::field::{cautious_rate, for_side};
+use crate::bot::Bot;
+use crate::experiment::Count;
+use crate::football::{Named, Readings, Side};
+use crate::spelling::keyword;
+use crate::stats::Estimate;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Findings {
+    pub bot: Bot,
+    pub readings: Readings,
+    /// In all, the search's included.
+    pub drives: u64,
+    /// The offenses and the defenses. After a search, each is followed by its mirror image.
+    pub pools: [Vec<Entry>; 2],
+    /// Offense by offense.
+    pub matrix: Vec<Count>,
+    /// Empty for a designer's list.
+    pub rounds: Vec<Round>,
+    /// The final mixes and the best replies to them, in fresh drives.
+    pub last: Round,
+    /// The offense's best reply and the defense's.
+    pub replies: [Named; 2],
+    /// The offense and the defense that meet under `defense-last`, and under `offense-last`.
+    pub shown: [[Named; 2]; 2],
+    /// Claim by claim, each with its main rows first.
+    pub measurements: Vec<Measurement>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub named: Named,
+    pub weight: f64,
+    /// Only for a designer's list.
+    pub rank: Option<Rank>,
+}
+
+/// A formation together with its mirror image, if the search added one.
+#[derive(Clone, Debug)]
+pub struct Weighted<'a> {
+    pub named: &'a Named,
+    pub weight: f64,
+    /// In the pool.
+    pub places: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Rank {
+    /// Against the other side's mix.
+    pub count: Count,
+    /// Whether a mix of the side's other formations does clearly better against every opponent.
+    pub dominated: bool,
+}
+
+/// How two mixes fare against each other, and against the best replies that were found to them.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub mixes: Count,
+    /// The offense's reply against the defense's mix, and the defense's against the offense's.
+    pub replies: [Count; 2],
+}
+
+impl Round {
+    pub fn rate(&self) -> Estimate {
+        cautious_rate(self.mixes)
+    }
+
+    pub fn reply(&self, side: Side) -> Estimate {
+        cautious_rate(self.replies[side as usize])
+    }
+
+    /// Whether the best replies fall on opposite sides of balance, so that more search could
+    /// still carry the rate across it.
+    pub fn is_open(&self) -> bool {
+        let [offense, defense] = Side::BOTH.map(|side| self.reply(side).value - BALANCE);
+        offense * defense <= 0.0
+    }
+
+    /// The verdict on a rate of these mixes.
+    pub fn verdict(&self, rate: Estimate) -> Verdict {
+        if self.is_open() { Verdict::Inconclusive } else { Claim::DefenseAdvantage.verdict(rate) }
+    }
+}
+
+keyword! {
+    /// How a measurement departs from its claim's own test.
+    #[derive(Default)]
+    pub enum Variation {
+        #[default]
+        Main,
+        /// The same pairs or mixes, played at another budget.
+        Budget,
+        /// The same mixes, played by another bot.
+        Replay,
+        /// The game solved anew at another budget.
+        SolvedBudget,
+        /// The game solved anew under another reading.
+        Reading,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measurement {
+    pub claim: Claim,
+    pub setting: Setting,
+    /// The side whose play is varied, for a claim about a style.
+    pub side: Option<Side>,
+    pub variation: Variation,
+    /// On offense and on defense; in a comparison, those of the arm that the claim is about.
+    pub bots: [Bot; 2],
+    pub readings: Readings,
+    /// Over all arms.
+    pub drives: u64,
+    pub distinct: u64,
+    pub estimate: Estimate,
+    pub verdict: Verdict,
+    /// For a game that was solved for this row, the rates of the offense's and the defense's best
+    /// replies.
+    pub replies: Option<[f64; 2]>,
+}
+
+impl Findings {
+    pub fn was_searched(&self) -> bool {
+        !self.rounds.is_empty()
+    }
+
+    pub fn pool(&self, side: Side) -> &[Entry] {
+        &self.pools[side as usize]
+    }
+
+    pub fn cell(&self, offense: usize, defense: usize) -> Count {
+        self.matrix[offense * self.pool(Side::Defense).len() + defense]
+    }
+
+    /// A side's formations by falling weight.
+    pub fn by_weight(&self, side: Side) -> Vec<Weighted<'_>> {
+        let size = if self.was_searched() { 2 } else { 1 };
+        let starts = (0..).step_by(size);
+        let mut weighted = Vec::new();
+        for (start, group) in starts.zip(self.pool(side).chunks(size)) {
+            let weight = group.iter().map(|entry| entry.weight).sum();
+            weighted.push(Weighted { named: &group[0].named, weight, places: start..start + size });
+        }
+        weighted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        weighted
+    }
+
+    /// A side of a designer's list, best first. It is empty after a search.
+    pub fn ranking(&self, side: Side) -> Vec<(&Entry, Rank)> {
+        let mut ranking: Vec<_> =
+            self.pool(side).iter().filter_map(|entry| Some((entry, entry.rank?))).collect();
+        let success = |rank: &Rank| for_side(side, rank.count.rate().value);
+        ranking.sort_by(|a, b| success(&b.1).total_cmp(&success(&a.1)));
+        ranking
+    }
+}

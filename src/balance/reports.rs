@@ -1,0 +1,149 @@
+//! A study's files.
+
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::claim::{Claim, Measure, Setting, Verdict};
+use super::field::cautious_rate;
+use super::findings::{Findings, Measurement, Round, Variation};
+use super::{Settings, page};
+use crate::bot::Bot;
+use crate::experiment::{SummaryRow, files};
+use crate::football::Side;
+use crate::output::atomic::write_if_missing;
+use crate::output::report::{Decimal, Text, YesNo, encoded};
+
+/// Writes those reports that the folder does not have.
+pub fn write(findings: &Findings, settings: &Settings, folder: &Path) -> io::Result<()> {
+    let write = |name, contents: Vec<u8>| write_if_missing(&folder.join(name), contents);
+    write(files::VERDICTS, encoded(findings.measurements.iter().map(VerdictRow::new))?)?;
+    write(files::MATRIX, encoded(matrix(findings))?)?;
+    write(
+        files::EQUILIBRIUM,
+        encoded(Side::BOTH.into_iter().flat_map(|side| equilibrium(findings, side)))?,
+    )?;
+    write(files::CONVERGENCE, encoded(convergence(findings))?)?;
+    write(files::PAGE, page::render(findings, settings).into_bytes())
+}
+
+#[derive(Debug, Default, Serialize)]
+struct VerdictRow {
+    claim: Claim,
+    setting: Setting,
+    side: Option<Side>,
+    offense_bot: Bot,
+    defense_bot: Bot,
+    readings: String,
+    measure: Measure,
+    drives: u64,
+    estimate: Decimal<6>,
+    ci_low: Decimal<6>,
+    ci_high: Decimal<6>,
+    verdict: Verdict,
+    variation: Variation,
+    distinct_drives: u64,
+    offense_reply: Option<Decimal<6>>,
+    defense_reply: Option<Decimal<6>>,
+}
+
+impl VerdictRow {
+    fn new(row: &Measurement) -> Self {
+        Self {
+            claim: row.claim,
+            setting: row.setting,
+            side: row.side,
+            offense_bot: row.bots[0],
+            defense_bot: row.bots[1],
+            readings: row.readings.to_string(),
+            measure: row.claim.measure(),
+            drives: row.drives,
+            estimate: Decimal(row.estimate.value),
+            ci_low: Decimal(row.estimate.low),
+            ci_high: Decimal(row.estimate.high),
+            verdict: row.verdict,
+            variation: row.variation,
+            distinct_drives: row.distinct,
+            offense_reply: row.replies.map(|[offense, _]| Decimal(offense)),
+            defense_reply: row.replies.map(|[_, defense]| Decimal(defense)),
+        }
+    }
+}
+
+fn matrix(findings: &Findings) -> impl Iterator<Item = SummaryRow<'_>> {
+    let [offenses, defenses] = &findings.pools;
+    let names = offenses.iter().flat_map(|offense| {
+        defenses.iter().map(|defense| [offense.named.name.as_str(), &defense.named.name])
+    });
+    names
+        .zip(&findings.matrix)
+        .map(|(names, &count)| SummaryRow::new(names, [findings.bot; 2], findings.readings, count))
+}
+
+#[derive(Debug, Default, Serialize)]
+struct EquilibriumRow<'a> {
+    side: Side,
+    formation: Text<&'a str>,
+    pieces: String,
+    weight: Decimal<8>,
+    rank: Option<usize>,
+    touchdown_rate: Option<Decimal<6>>,
+    ci_low: Option<Decimal<6>>,
+    ci_high: Option<Decimal<6>>,
+    dominated: Option<YesNo>,
+    readings: String,
+}
+
+fn equilibrium(findings: &Findings, side: Side) -> impl Iterator<Item = EquilibriumRow<'_>> {
+    let ranking = findings.ranking(side);
+    findings.pool(side).iter().map(move |entry| {
+        let rate = entry.rank.map(|rank| cautious_rate(rank.count));
+        EquilibriumRow {
+            side,
+            formation: Text(&entry.named.name),
+            pieces: entry.named.formation.to_string(),
+            weight: Decimal(entry.weight),
+            rank: ranking
+                .iter()
+                .position(|ranked| ranked.0.named == entry.named)
+                .map(|place| place + 1),
+            touchdown_rate: rate.map(|rate| Decimal(rate.value)),
+            ci_low: rate.map(|rate| Decimal(rate.low)),
+            ci_high: rate.map(|rate| Decimal(rate.high)),
+            dominated: entry.rank.map(|rank| YesNo(rank.dominated)),
+            readings: findings.readings.to_string(),
+        }
+    })
+}
+
+#[derive(Debug, Default, Serialize)]
+struct ConvergenceRow {
+    rounds: usize,
+    pairing: &'static str,
+    drives: u64,
+    touchdown_rate: Decimal<6>,
+    ci_low: Decimal<6>,
+    ci_high: Decimal<6>,
+    readings: String,
+}
+
+fn convergence(findings: &Findings) -> impl Iterator<Item = ConvergenceRow> {
+    let stages = findings.rounds.iter().chain([&findings.last]).enumerate();
+    stages.flat_map(move |(rounds, &Round { mixes, replies: [offense, defense] })| {
+        [("mixes", mixes), ("offense-reply", offense), ("defense-reply", defense)].map(
+            |(pairing, count)| {
+                let rate = cautious_rate(count);
+                ConvergenceRow {
+                    rounds,
+                    pairing,
+                    drives: count.drives(),
+                    touchdown_rate: Decimal(rate.value),
+                    ci_low: Decimal(rate.low),
+                    ci_high: Decimal(rate.high),
+                    readings: findings.readings.to_string(),
+                }
+            },
+        )
+    })
+}

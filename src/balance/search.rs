@@ -1,0 +1,151 @@
+//! Growing both sides' pools by turns until their mixes are hard to answer: a double oracle.
+
+use std::collections::BTreeMap;
+
+use super::effort::SearchWork;
+use super::field::{Field, Terms};
+use super::findings::Round;
+use super::matrix::{Matrix, Solution};
+use super::mix::Mix;
+use super::reply::{Race, best_reply};
+use crate::chance::Dice;
+use crate::experiment::{Count, RunError};
+use crate::football::{Formation, Pair, Side, Space};
+
+/// Random formations that each pool starts with.
+const SEEDS: usize = 2;
+
+/// The matrix is solved this many times while one allowance of drives is spent on it.
+const SOLVINGS: usize = 2;
+
+/// How many allowances the matrix gets after the last round.
+const POLISH: usize = 3;
+
+/// A solved game: pools, drives and weights.
+#[derive(Debug)]
+pub struct Solved {
+    pub matrix: Matrix,
+    pub solution: Solution,
+    /// How the figures moved as the pools grew. Their drives went on to shape the mixes.
+    pub rounds: Vec<Round>,
+    /// The best reply that was found for each side to the other's final mix.
+    pub replies: [Formation; 2],
+}
+
+impl Solved {
+    pub fn mix(&self, side: Side) -> Mix {
+        self.matrix.mix(side, &self.solution)
+    }
+}
+
+pub struct Search<'a> {
+    pub field: &'a mut dyn Field,
+    pub terms: Terms,
+    pub work: SearchWork,
+    pub dice: &'a mut Dice,
+}
+
+impl Search<'_> {
+    pub fn equilibrium(&mut self) -> Result<Solved, RunError> {
+        let mut matrix = Matrix::default();
+        for side in Side::BOTH {
+            let space = Space::new(side, self.terms.readings.ends);
+            (0..SEEDS).for_each(|_| matrix.add_both_ways(space.sample(self.dice)));
+        }
+        let mut solution = self.refine(&mut matrix, 1)?;
+        let mut rounds = Vec::new();
+        for _ in 0..self.work.rounds {
+            let [offense, defense] = Side::BOTH.map(|side| matrix.mix(side, &solution));
+            let mixes = self.checkpoint(&mut matrix, &offense, &defense)?;
+            let mut replies = [Count::default(); 2];
+            for side in Side::BOTH {
+                let against = matrix.mix(!side, &solution);
+                let reply = self.reply(&against, &matrix.ranked(side, &solution))?;
+                matrix.add_both_ways(reply);
+                replies[side as usize] =
+                    self.checkpoint(&mut matrix, &Mix::only(reply), &against)?;
+                solution = self.refine(&mut matrix, 1)?;
+            }
+            rounds.push(Round { mixes, replies });
+        }
+        let solution = self.refine(&mut matrix, POLISH)?;
+        let mut reply =
+            |side: Side| self.reply(&matrix.mix(!side, &solution), &matrix.ranked(side, &solution));
+        let replies = [reply(Side::Offense)?, reply(Side::Defense)?];
+        Ok(Solved { matrix, solution, rounds, replies })
+    }
+
+    /// The formation of `first` that does best when it is shown and then answered, with its answer.
+    /// The safest few of the pool are each given a reply of their own, and then compared.
+    pub fn shown_first(
+        &mut self,
+        first: Side,
+        solved: &Solved,
+        leaders: usize,
+    ) -> Result<Pair, RunError> {
+        let mut safest = solved.matrix.safest(first);
+        safest.retain(|formation| *formation == formation.canonical());
+        let mut answered = Vec::new();
+        for &leader in safest.iter().cycle().take(leaders) {
+            let mut known = solved.matrix.pool(!first).to_vec();
+            let success =
+                |&theirs: &Formation| solved.matrix.success(!first, Pair::of(leader, theirs), 2.0);
+            known.sort_by(|a, b| success(b).total_cmp(&success(a)));
+            answered.push((leader, Mix::only(self.reply(&Mix::only(leader), &known)?)));
+        }
+        let race = Race::new(first, answered.iter().map(|(leader, answer)| (*leader, answer)));
+        let (leader, answer) =
+            race.run_off(leaders, self.work.matrix, self.field, self.terms, self.dice)?;
+        Ok(Mix::only(leader).against(answer, 1, self.dice)[0])
+    }
+
+    fn reply(&mut self, against: &Mix, known: &[Formation]) -> Result<Formation, RunError> {
+        best_reply(self.field, self.terms, self.work.reply, against, known, self.dice)
+    }
+
+    fn checkpoint(
+        &mut self,
+        matrix: &mut Matrix,
+        one: &Mix,
+        other: &Mix,
+    ) -> Result<Count, RunError> {
+        matrix.play(self.field, self.terms, &one.against(other, self.work.checkpoint, self.dice))
+    }
+
+    /// Spends drives on the matrix, and solves it.
+    fn refine(&mut self, matrix: &mut Matrix, allowances: usize) -> Result<Solution, RunError> {
+        for _ in 0..allowances * SOLVINGS {
+            let pairs = allot(matrix, &matrix.solve().symmetric(), self.work.matrix / SOLVINGS);
+            matrix.play(self.field, self.terms, &pairs)?;
+        }
+        Ok(matrix.solve().symmetric())
+    }
+}
+
+/// Gives each drive to the pairing that is furthest short of its due. Pairings between the mixes
+/// are due the most, then those that would tell whether a formation belongs in a mix.
+fn allot(matrix: &Matrix, solution: &Solution, drives: usize) -> Vec<Pair> {
+    /// The weight that a formation outside its mix is treated as having.
+    const OUTSIDE: f64 = 0.02;
+    /// No pairing waits until it has this many drives.
+    const FEWEST: usize = 3;
+
+    let [offense, defense] = Side::BOTH.map(|side| solution.weights(side));
+    let dues =
+        offense.iter().flat_map(|x| defense.iter().map(move |y| (x + OUTSIDE) * (y + OUTSIDE)));
+    let cells: BTreeMap<Pair, f64> = matrix.pairs().map(Pair::canonical).zip(dues).collect();
+    let mut cells: Vec<_> =
+        cells.into_iter().map(|(pair, due)| (pair, due, matrix.drives(pair).len())).collect();
+    let need = |&(_, due, had): &(Pair, f64, usize)| {
+        FEWEST.saturating_sub(had) as f64 + due / (had + 1) as f64
+    };
+    let next = |_| {
+        let cell = cells
+            .iter_mut()
+            .max_by(|a, b| need(a).total_cmp(&need(b)))
+            .expect("the pools are not empty");
+        cell.2 += 1;
+        cell.0
+    };
+    (0..drives).map(next).collect()
+}
