@@ -1,10 +1,214 @@
 //! `linesman formations`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+use shakmaty::Board;
+
+use super::destination::{Destination, is_stdout};
+use super::playbook::{self, PlaybookFlag};
+use super::readings::ReadingFlags;
 use super::{Console, Status};
+use crate::chance::Seed;
+use crate::football::{Named, Pair, Playbook, Readings, Side, Space};
+use crate::output::board::Diagram;
+use crate::output::report::{Report, Text};
+use crate::output::table::{Align, Table};
+use crate::output::text::{counted, grouped, printable};
 
+/// List, draw, check, count and sample Chess Football formations
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  linesman formations list
+  linesman formations show trips blitz
+  linesman formations check plays.csv")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
 
-pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
-    anyhow::bail!("no formations are defined")
+    #[command(flatten)]
+    readings: ReadingFlags,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// List the named formations: the built-in ones, or those of a file
+    #[command(
+        after_help = "Examples:\n  linesman formations list\n  linesman formations list --csv plays.csv"
+    )]
+    List {
+        #[command(flatten)]
+        playbook: PlaybookFlag,
+        /// Write them as a formations file; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+    },
+
+    /// Draw a formation, or an offense and a defense, as a board
+    #[command(after_help = "\
+Examples:
+  linesman formations show trips blitz
+  linesman formations show \"Kd2 Ra4 Rg4 Bh3 Nc2 Ne2 b4 c4 d4 e4 f4\"")]
+    Show {
+        /// A name or a piece list
+        #[arg(value_name = "F", required = true, num_args = 1..=2)]
+        words: Vec<String>,
+        #[command(flatten)]
+        playbook: PlaybookFlag,
+    },
+
+    /// Say which set-up rules a file's formations break; exit 1 if any does
+    #[command(after_help = "Examples:\n  linesman formations check plays.csv")]
+    Check {
+        /// A CSV file with the columns name, side and pieces
+        file: PathBuf,
+    },
+
+    /// Count the legal formations
+    #[command(after_help = "Examples:\n  linesman formations count --ends anywhere")]
+    Count,
+
+    /// Draw formations uniformly from the legal ones
+    #[command(
+        after_help = "Examples:\n  linesman formations sample --side defense --count 20 --csv plays.csv"
+    )]
+    Sample {
+        /// For this side only
+        #[arg(long, value_enum)]
+        side: Option<Side>,
+        /// How many for each side
+        #[arg(long, short = 'n', value_name = "N", default_value_t = 5)]
+        count: u32,
+        /// The same seed gives the same formations
+        #[arg(long, value_name = "N", default_value = "1")]
+        seed: Seed,
+        /// Write them as a formations file; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+    },
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+    let readings = args.readings.readings();
+    match args.action {
+        Action::List { playbook, csv } => {
+            let named = if playbook.path.is_some() {
+                playbook.own(readings.ends)?
+            } else {
+                Playbook::built_in()
+            };
+            list(named.all().iter().cloned(), csv.as_deref(), playbook.path.as_deref(), console)?;
+        }
+        Action::Show { words, playbook } => {
+            show(
+                &words,
+                &playbook.own(readings.ends)?.before(Playbook::built_in()),
+                readings,
+                console,
+            )?;
+        }
+        Action::Check { file } => return check(&file, readings, console),
+        Action::Count => {
+            for side in Side::BOTH {
+                writeln!(
+                    console.out(),
+                    "{side}: {}",
+                    grouped(Space::new(side, readings.ends).count())
+                )?;
+            }
+        }
+        Action::Sample { side, count, seed, csv } => {
+            let sides = Side::BOTH.into_iter().filter(|&each| side.is_none_or(|side| side == each));
+            let drawn = sides.flat_map(|side| {
+                let (space, mut dice) = (Space::new(side, readings.ends), seed.dice(side as u64));
+                (1..=count).map(move |n| Named {
+                    name: format!("{side}-{n}"),
+                    formation: space.sample(&mut dice),
+                })
+            });
+            list(drawn, csv.as_deref(), None, console)?;
+        }
+    }
+    Ok(Status::Success)
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Row {
+    name: Text<String>,
+    side: Side,
+    pieces: String,
+}
+
+fn list(
+    formations: impl Iterator<Item = Named>,
+    csv: Option<&Path>,
+    input: Option<&Path>,
+    console: &Console,
+) -> anyhow::Result<()> {
+    let mut report = match csv {
+        Some(path) => Some(Report::new(Destination::open(path, input)?)?),
+        None => None,
+    };
+    let columns = ["name", "side", "pieces"].map(|title| (title, Align::Left));
+    let mut table = (!csv.is_some_and(is_stdout)).then(|| Table::new(&columns));
+    for Named { name, formation } in formations {
+        let row = Row { name: Text(name), side: formation.side(), pieces: formation.to_string() };
+        if let Some(table) = &mut table {
+            table.push([&row.name.0, &row.side.to_string(), &row.pieces]);
+        }
+        report.as_mut().map(|report| report.push(&row)).transpose()?;
+    }
+    if let Some(report) = report {
+        report.finish()?.finish()?;
+    }
+    table.map(|table| writeln!(console.out(), "{table}")).transpose()?;
+    Ok(())
+}
+
+fn show(
+    words: &[String],
+    known: &Playbook,
+    readings: Readings,
+    console: &Console,
+) -> anyhow::Result<()> {
+    let mut shown: Vec<Named> = Vec::new();
+    for word in words {
+        let side = shown.first().map(|first| !first.formation.side());
+        shown.push(match word.to_ascii_lowercase().as_str() {
+            "all" | "random" => bail!("`show` needs a name or a piece list; `formations list` and `formations sample` give some"),
+            _ if side.is_some() => known.find(word, side, readings.ends).context("a pair is an offense and a defense")?,
+            _ => known.find(word, side, readings.ends)?,
+        });
+    }
+    let (mut board, mut out) = (Board::empty(), console.out());
+    shown.iter().for_each(|named| named.formation.place(&mut board, readings.quarterback));
+    writeln!(out, "{}\n", Diagram(&board))?;
+    for Named { name, formation } in &shown {
+        let pieces = formation.to_string();
+        let title = if *name == pieces { String::new() } else { format!(" {}", printable(name)) };
+        writeln!(out, "{}{title}: {pieces}", formation.side())?;
+    }
+    if let [one, other] = &shown[..] {
+        let pair = Pair::of(one.formation, other.formation);
+        writeln!(out, "FEN: {}", pair.start(readings))?;
+        if pair.can_end_at_once(readings) {
+            console.warning("the first move can end this drive");
+        }
+    }
+    Ok(())
+}
+
+fn check(file: &Path, readings: Readings, console: &Console) -> anyhow::Result<Status> {
+    let (playbook, faults) = playbook::read(file, readings.ends)?;
+    let mut out = console.out();
+    for fault in &faults {
+        writeln!(out, "{}", printable(&format!("{}:{fault}", file.display())))?;
+    }
+    let [offenses, defenses] =
+        Side::BOTH.map(|side| counted(playbook.of(side).count() as u64, &format!("legal {side}")));
+    writeln!(out, "{offenses}, {defenses}, {}", counted(faults.len() as u64, "faulty row"))?;
+    Ok(Status::findings_if(!faults.is_empty()))
 }

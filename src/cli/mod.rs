@@ -4,24 +4,38 @@ mod console;
 mod destination;
 mod readings;
 
+mod balance;
+mod batch;
 mod claims;
+mod completions;
 mod formations;
+mod man;
+mod r#match;
+mod merge;
 mod perft;
+mod play;
+mod playbook;
+mod report;
 mod rules;
+mod simulate;
+mod summary;
+mod tune;
 mod validate;
 
 use std::io;
 use std::process::{self, ExitCode};
+use std::sync::LazyLock;
 
 use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
+use crate::bot::FINGERPRINT;
 use crate::interrupt;
 
 /// Batch chess work: validate PGN, rule on draw claims, count perft, and measure Chess Football.
 #[derive(Debug, Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(version, long_version = LONG_VERSION.as_str(), max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -29,6 +43,10 @@ struct Cli {
     #[command(flatten)]
     console: Console,
 }
+
+/// Builds with the same long version give the same drives.
+static LONG_VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (bots {FINGERPRINT})", env!("CARGO_PKG_VERSION")));
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,6 +64,16 @@ enum Command {
     Claims(claims::Args),
     Perft(perft::Args),
     Formations(formations::Args),
+    Simulate(simulate::Args),
+    Match(r#match::Args),
+    Balance(balance::Args),
+    Merge(merge::Args),
+    Report(report::Args),
+    Batch(batch::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+    #[command(subcommand, hide = true)]
+    Tune(tune::Args),
 }
 
 /// How a run ended. The worse of two is the greater.
@@ -88,6 +116,15 @@ fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
         Command::Claims(args) => claims::run(args, console),
         Command::Perft(args) => perft::run(args, console),
         Command::Formations(args) => formations::run(args, console),
+        Command::Simulate(args) => simulate::run(args, console),
+        Command::Match(args) => r#match::run(args, console),
+        Command::Balance(args) => balance::run(args, console),
+        Command::Merge(args) => merge::run(args, console),
+        Command::Report(args) => report::run(args, console),
+        Command::Batch(args) => batch::run(args, console),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
+        Command::Man(args) => man::run(&args, Cli::command(), console),
+        Command::Tune(args) => tune::run(args),
     }
 }
 

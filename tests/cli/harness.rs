@@ -2,7 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -45,6 +45,15 @@ impl Scratch {
 
     pub fn read(&self, relative: &str) -> String {
         fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// A hash of each file in a folder, by name.
+    pub fn contents(&self, folder: &str) -> BTreeMap<String, u64> {
+        let entry = |entry: fs::DirEntry| {
+            let hash = xxhash_rust::xxh3::xxh3_64(&fs::read(entry.path()).unwrap());
+            (entry.file_name().into_string().unwrap(), hash)
+        };
+        fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap).map(entry).collect()
     }
 
     /// The binary with these arguments, which are split as a shell splits them.

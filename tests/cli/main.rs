@@ -2,8 +2,13 @@
 
 mod harness;
 
+mod balance;
 mod claims;
 mod conventions;
+mod folder;
+mod formations;
+mod r#match;
 mod perft;
 mod rules;
+mod simulate;
 mod validate;

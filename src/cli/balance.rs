@@ -1,0 +1,245 @@
+//! `linesman balance`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::bail;
+use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
+
+use super::play::{BOT_HELP, Meter, RunFlags, warn_if_over_at_once};
+use super::summary::rules;
+use super::{Console, Status};
+use crate::balance::{self, Claim, Effort, Findings, Observer, Settings, Variation};
+use crate::bot::Bot;
+use crate::experiment::{
+    CommandRunner, EngineChoice, Job, LocalRunner, Manifest, Origin, Runner, Shard, files,
+};
+use crate::football::{Named, Playbook, Side};
+use crate::output::table::{Align, Table};
+use crate::output::text::{counted, listed, percent, printable, wrapped};
+
+const EXAMPLES: &str = "\
+Examples:
+  linesman balance
+  linesman balance --effort standard --out study
+  linesman balance --formations plays.csv --claim first-move";
+
+/// Measure whether the defense has the advantage when both sides choose their formations well
+#[derive(Debug, clap::Args)]
+#[command(after_help = format!("With --formations, that list is solved in place of a search.\n\n{BOT_HELP}\n\n{EXAMPLES}"))]
+pub struct Args {
+    /// How hard to search, and how much to measure
+    #[arg(long, value_enum, default_value_t)]
+    effort: Effort,
+
+    /// A claim to test beside defense-advantage; repeat it for several [default: none if quick,
+    /// and otherwise all]
+    #[arg(long, value_name = "NAME", value_parser = claim_names())]
+    claim: Vec<String>,
+
+    /// The bot for both sides
+    #[arg(long, default_value_t)]
+    bot: Bot,
+
+    /// Also play the equilibrium's mixes with this bot on both sides; repeat it for several
+    #[arg(long, value_name = "BOT")]
+    replay: Vec<Bot>,
+
+    /// Have this command play the drives; see `linesman batch --help`
+    #[arg(long, value_name = "COMMAND")]
+    runner: Option<String>,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+fn claim_names() -> PossibleValuesParser {
+    let names = Claim::value_variants().iter().filter_map(Claim::to_possible_value);
+    PossibleValuesParser::new(names.chain(["all".into()]))
+}
+
+impl Args {
+    fn settings(&self, console: &Console) -> anyhow::Result<Settings> {
+        let readings = self.run.readings.readings();
+        let bots: Vec<Bot> = [self.bot].into_iter().chain(self.replay.iter().copied()).collect();
+        Ok(Settings {
+            method: Settings::METHOD,
+            seed: self.run.seed,
+            readings,
+            bot: self.bot,
+            effort: self.effort,
+            claims: self.claims()?,
+            formations: self.lists(console)?,
+            engine: EngineChoice::probe(&self.run.engine, &bots, readings)?,
+            replays: self.replay.clone(),
+        })
+    }
+
+    fn claims(&self) -> anyhow::Result<Vec<Claim>> {
+        let all = self.claim.iter().any(|name| name == "all")
+            || self.claim.is_empty() && self.effort != Effort::Quick;
+        let wanted = |claim: &Claim| {
+            all || *claim == Claim::DefenseAdvantage || self.claim.contains(&claim.to_string())
+        };
+        let claims: Vec<Claim> = Claim::value_variants().iter().copied().filter(wanted).collect();
+        let untestable: Vec<_> = claims.iter().filter(|claim| claim.needs_budget()).collect();
+        if self.bot.budget().is_none() && !untestable.is_empty() {
+            bail!(
+                "the `{}` bot has no budget, which the test of {} needs; use --bot search, or name other claims with --claim",
+                self.bot,
+                listed(untestable, "and")
+            );
+        }
+        Ok(claims)
+    }
+
+    fn lists(&self, console: &Console) -> anyhow::Result<Option<[Vec<Named>; 2]>> {
+        let Some(path) = &self.run.playbook.path else {
+            return Ok(None);
+        };
+        let own = self.run.playbook.own(self.run.readings.readings().ends)?;
+        let lists = Side::BOTH.map(|side| match own.of(side).cloned().collect::<Vec<_>>() {
+            none if none.is_empty() => {
+                console.warning(format_args!(
+                    "{} has no {side}, so the built-in ones are played",
+                    path.display()
+                ));
+                Playbook::built_in().of(side).cloned().collect()
+            }
+            some => some,
+        });
+        let pairings = lists[0].len() * lists[1].len();
+        if pairings > Settings::MOST_PAIRINGS {
+            bail!(
+                "{} makes {}, and the limit is {}; shorten the list",
+                path.display(),
+                counted(pairings as u64, "pairing"),
+                Settings::MOST_PAIRINGS
+            );
+        }
+        let readings = self.run.readings.readings();
+        for offense in &lists[0] {
+            lists[1]
+                .iter()
+                .for_each(|defense| warn_if_over_at_once(offense, defense, readings, console));
+        }
+        Ok(Some(lists))
+    }
+}
+
+impl Observer for Meter<'_> {
+    fn stage(&mut self, name: &str) {
+        self.bar.set_message(format!("({})", name.trim_end()));
+    }
+
+    fn drive(&mut self, origin: Origin) {
+        self.count(origin);
+    }
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+    let settings = args.settings(console)?;
+    let mut folder =
+        args.run.open(Manifest::new(Job::Balance, Shard::WHOLE, &settings), console)?;
+    let drives = balance::planned_drives(&settings)?;
+    if !folder.manifest().is_finished() {
+        console.note(format_args!(
+            "This {} study will play {}.",
+            settings.effort,
+            counted(drives, "drive")
+        ));
+    }
+    let mut runner: Box<dyn Runner> = match args.runner {
+        Some(command) => Box::new(CommandRunner { command }),
+        None => Box::new(LocalRunner::default()),
+    };
+    let mut meter = Meter::new(drives, console);
+    let findings = balance::carry_out(&mut folder, runner.as_mut(), &mut meter)?;
+    meter.finish();
+    print(&findings, folder.path(), console)?;
+    Ok(Status::Success)
+}
+
+pub fn print(findings: &Findings, folder: &Path, console: &Console) -> io::Result<()> {
+    let mut out = console.out();
+    writeln!(
+        out,
+        "Does the defense have the advantage? {} by {} under {}.\n\n{}\n\n{}\n",
+        counted(findings.drives, "drive"),
+        findings.bot,
+        rules(findings.readings),
+        wrapped(&findings.answer()),
+        wrapped(&findings.evidence().join(" ")),
+    )?;
+    writeln!(out, "{}\n\n{}", verdicts(findings), formations(findings))?;
+    if findings.was_searched() {
+        writeln!(out, "Play each formation mirrored half of the time.")?;
+    }
+    writeln!(
+        out,
+        "\nReports are in {}; open {}",
+        printable(&folder.display().to_string()),
+        files::PAGE
+    )?;
+    findings.doubts().into_iter().for_each(|doubt| console.warning(doubt));
+    Ok(())
+}
+
+fn verdicts(findings: &Findings) -> Table {
+    let mut table = Table::new(&[
+        ("claim", Align::Left),
+        ("setting", Align::Left),
+        ("estimate", Align::Right),
+        ("95% interval", Align::Right),
+        ("verdict", Align::Left),
+    ]);
+    for rows in findings.measurements.chunk_by(|a, b| a.claim == b.claim) {
+        for (index, row) in rows.iter().filter(|row| row.variation != Variation::Budget).enumerate()
+        {
+            let claim = if index == 0 { row.claim.to_string() } else { String::new() };
+            let [estimate, interval] = row.figures();
+            table.push([
+                claim,
+                row.circumstances(findings),
+                estimate,
+                interval,
+                row.verdict.to_string(),
+            ]);
+        }
+    }
+    table
+}
+
+/// After a search, the most played of each mix. For a designer's list, the ranking.
+fn formations(findings: &Findings) -> Table {
+    const MOST_SHOWN: usize = 3;
+    if findings.was_searched() {
+        let mut table = Table::new(&[
+            ("best formations", Align::Left),
+            ("weight", Align::Right),
+            ("pieces", Align::Left),
+        ]);
+        for side in Side::BOTH {
+            let played = findings.by_weight(side).into_iter().filter(|played| played.weight > 0.0);
+            for played in played.take(MOST_SHOWN) {
+                table.push([
+                    played.named.name.clone(),
+                    percent(played.weight),
+                    played.named.formation.to_string(),
+                ]);
+            }
+        }
+        return table;
+    }
+    let mut table = Table::new(&[
+        ("side", Align::Left),
+        ("ranking, best first", Align::Left),
+        ("touchdowns against the mix", Align::Right),
+        ("95% interval", Align::Right),
+        ("weight", Align::Right),
+        ("", Align::Left),
+    ]);
+    findings.ranking_rows().into_iter().for_each(|row| table.push(row));
+    table
+}

@@ -1,0 +1,43 @@
+//! `linesman match`.
+
+use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags};
+use super::{Console, Status};
+use crate::bot::Bot;
+use crate::experiment::{Job, Sides};
+
+const EXAMPLES: &str = "\
+Examples:
+  linesman match search greedy
+  linesman match search:2000 search:200 --drives 1000
+  linesman match search uci:2000 --touchdown safe";
+
+/// Find out which of two bots is stronger, with sides switching after every drive
+#[derive(Debug, clap::Args)]
+#[command(after_help = format!("{BOT_HELP}\n\n{FORMATION_HELP}\n\n{EXAMPLES}"))]
+pub struct Args {
+    /// The bot that starts on offense
+    #[arg(value_name = "BOT")]
+    first: Bot,
+
+    /// Its opponent
+    #[arg(value_name = "BOT")]
+    second: Bot,
+
+    /// Drives in all; each pair of formations is played from both sides
+    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = even_number)]
+    drives: u64,
+
+    #[command(flatten)]
+    plan: PlanFlags,
+}
+
+fn even_number(text: &str) -> Result<u64, &'static str> {
+    let number = text.parse().ok().filter(|number: &u64| number.is_multiple_of(2));
+    number.ok_or("give an even number, because each pair of formations is played from both sides")
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+    let plan = args.plan.plan([args.first, args.second], Sides::Switching, args.drives)?;
+    args.plan.carry_out(Job::Match, &plan, console)?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,266 @@
+//! What the subcommands that play drives have in common: their flags, and their run folder.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::bail;
+use indicatif::ProgressBar;
+
+use super::console::Unit;
+use super::playbook::{PlaybookFlag, choices};
+use super::readings::ReadingFlags;
+use super::{Console, summary};
+use crate::bot::{Bot, DEFAULT_ENGINE};
+use crate::chance::Seed;
+use crate::experiment::{
+    self, Choice, Dealer, EngineChoice, Folder, Job, LocalRunner, Manifest, Origin, Pairing, Plan,
+    Shard, Sides, Stale, Summary, files,
+};
+use crate::football::{Named, Pair, Readings, Side};
+use crate::interrupt::Cleanup;
+use crate::output::text::{counted, grouped};
+use crate::uci::EngineCommand;
+
+pub const BOT_HELP: &str = "\
+BOT is random, greedy, search, one of its styles (rusher, plodder, trader, keeper), or uci for an
+outside engine. All but the first two take a budget of nodes for each move, as in search:5000.";
+
+pub const FORMATION_HELP: &str = "\
+F is a formation's name, a piece list, `all` (every named one) or `random` (drawn afresh for each
+drive).";
+
+/// The flags of every run.
+#[derive(Debug, clap::Args)]
+pub struct RunFlags {
+    /// The same seed gives the same drives
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub seed: Seed,
+
+    #[command(flatten)]
+    pub playbook: PlaybookFlag,
+
+    /// The engine of a `uci` bot
+    #[arg(long, value_name = "COMMAND", default_value = DEFAULT_ENGINE)]
+    pub engine: EngineCommand,
+
+    /// The folder for the reports; the same command carries an unfinished run on [default:
+    /// runs/<subcommand>-<hash>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    fresh: FreshFlag,
+
+    #[command(flatten)]
+    pub readings: ReadingFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct FreshFlag {
+    /// Replace the run that is in the folder; other files are left alone
+    #[arg(long)]
+    fresh: bool,
+}
+
+impl FreshFlag {
+    pub fn stale(&self) -> Stale {
+        if self.fresh { Stale::Replace } else { Stale::Keep }
+    }
+}
+
+impl RunFlags {
+    pub fn open(&self, wanted: Manifest, console: &Console) -> anyhow::Result<Folder> {
+        let path = self.out.clone().unwrap_or_else(|| wanted.default_folder());
+        let mut outputs = files::of(wanted.command).iter().map(|name| path.join(name));
+        if let Some(input) = &self.playbook.path
+            && outputs.any(|output| same_file::is_same_file(input, output).unwrap_or(false))
+        {
+            bail!("{} is both an input and an output; choose another --out", input.display());
+        }
+        let folder = Folder::open(&path, wanted, self.fresh.stale())?;
+        if folder.manifest().is_finished() {
+            console.note("This run has already finished; --fresh would play it again.");
+            warn_of_other_play(&path, folder.manifest(), console);
+        }
+        Ok(folder)
+    }
+}
+
+pub fn warn_of_other_play(folder: &Path, manifest: &Manifest, console: &Console) {
+    if !manifest.plays_as_this_build() {
+        console.warning(format_args!(
+            "{} was played by a build whose bots play differently (linesman {}, fingerprint {})",
+            folder.display(),
+            manifest.version,
+            manifest.fingerprint
+        ));
+    }
+}
+
+pub fn warn_if_over_at_once(
+    offense: &Named,
+    defense: &Named,
+    readings: Readings,
+    console: &Console,
+) {
+    if Pair::of(offense.formation, defense.formation).can_end_at_once(readings) {
+        console.warning(format_args!(
+            "the first move can end a drive of {} against {}",
+            offense.name, defense.name
+        ));
+    }
+}
+
+/// A progress bar that tells saved drives from new ones, and says how to carry on after Ctrl-C.
+#[derive(Debug)]
+pub struct Meter<'a> {
+    console: &'a Console,
+    pub bar: ProgressBar,
+    started: Instant,
+    saved: u64,
+    played: u64,
+    _farewell: Cleanup,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(drives: u64, console: &'a Console) -> Self {
+        let bar = console.progress(Some(drives), Unit::Things("drives"));
+        let (shown, teller) = (bar.downgrade(), console.clone());
+        let farewell = Cleanup::new(move || {
+            shown.upgrade().inspect(|bar| bar.finish_and_clear());
+            teller.note("Interrupted. The same command carries on from here.");
+        });
+        Self { console, bar, started: Instant::now(), saved: 0, played: 0, _farewell: farewell }
+    }
+
+    pub fn count(&mut self, origin: Origin) {
+        self.bar.inc(1);
+        match origin {
+            Origin::Saved => self.saved += 1,
+            Origin::Played => self.played += 1,
+        }
+        if origin == Origin::Played && self.played == 1 && self.saved > 0 {
+            let note = format!("Carrying on after {}.", counted(self.saved, "saved drive"));
+            self.bar.suspend(|| self.console.note(note));
+            self.bar.reset_eta();
+        }
+    }
+
+    /// Returns how many drives were new.
+    pub fn finish(self) -> u64 {
+        self.bar.finish_and_clear();
+        let seconds = self.started.elapsed().as_secs_f64();
+        if self.played > 0 {
+            let rate = grouped((self.played as f64 / seconds).round() as u64);
+            self.console.note(format_args!(
+                "Played {} in {seconds:.1} s, {rate} a second.",
+                counted(self.played, "drive")
+            ));
+        }
+        self.played
+    }
+}
+
+/// The flags of `simulate` and `match`.
+#[derive(Debug, clap::Args)]
+pub struct PlanFlags {
+    /// The offense's formation; repeat it for several
+    #[arg(long, value_name = "F", default_value = "random")]
+    offense: Vec<String>,
+
+    /// The defense's formation; repeat it for several
+    #[arg(long, value_name = "F", default_value = "random")]
+    defense: Vec<String>,
+
+    /// Also write the drives as PGN
+    #[arg(long)]
+    pgn: bool,
+
+    /// Play only the Ith of N equal parts, for `linesman merge` to join
+    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl PlanFlags {
+    /// With fixed sides, `drives` is for each pairing, and otherwise in all.
+    pub fn plan(&self, bots: [Bot; 2], sides: Sides, drives: u64) -> anyhow::Result<Plan> {
+        let readings = self.run.readings.readings();
+        let own = self.run.playbook.own(readings.ends)?;
+        let offenses = choices(&self.offense, Side::Offense, &own, readings.ends)?;
+        let defenses = choices(&self.defense, Side::Defense, &own, readings.ends)?;
+        let facing = |offense: &Choice| {
+            let pairing =
+                |defense: &Choice| Pairing { offense: offense.clone(), defense: defense.clone() };
+            defenses.iter().map(pairing).collect::<Vec<_>>()
+        };
+        let pairings: Vec<Pairing> = offenses.iter().flat_map(facing).collect();
+        let drives = match sides {
+            Sides::Fixed => drives.saturating_mul(pairings.len() as u64),
+            Sides::Switching if drives < 2 * pairings.len() as u64 => {
+                bail!(
+                    "each pairing is played from both sides; raise --drives to {}",
+                    2 * pairings.len()
+                )
+            }
+            Sides::Switching => drives,
+        };
+        if drives > Plan::MOST_DRIVES {
+            bail!("that is more drives than can be played; lower --drives");
+        }
+        let engine = EngineChoice::probe(&self.run.engine, &bots, readings)?;
+        let plan = Plan {
+            seed: self.run.seed,
+            readings,
+            bots,
+            engine,
+            sides,
+            pairings,
+            first_drive: 1,
+            drives,
+        };
+        Dealer::new(&plan).check()?;
+        Ok(plan)
+    }
+
+    /// Plays the plan, or what is left of it, and prints its summary.
+    pub fn carry_out(&self, job: Job, plan: &Plan, console: &Console) -> anyhow::Result<Summary> {
+        self.warn_of_mistakes(plan, console);
+        let mut folder = self.run.open(Manifest::new(job, self.shard, plan), console)?;
+        let numbers = plan.numbers(self.shard);
+        let (mut runner, mut meter) =
+            (LocalRunner::default(), Meter::new(numbers.end - numbers.start, console));
+        let summary =
+            experiment::carry_out(&mut folder, &mut runner, |origin| meter.count(origin))?;
+        let played = meter.finish();
+        if job == Job::Match && played > 0 {
+            for (bot, time) in plan.bots.iter().zip(runner.cpu_times) {
+                let (seconds, each) =
+                    (time.as_secs_f64(), time.as_secs_f64() * 1e3 / played as f64);
+                console
+                    .note(format_args!("CPU time of {bot}: {seconds:.2} s, {each:.2} ms a drive"));
+            }
+        }
+        if self.pgn {
+            experiment::write_pgn(&folder)?;
+        }
+        summary::print(&summary, folder.path(), folder.manifest(), console)?;
+        Ok(summary)
+    }
+
+    fn warn_of_mistakes(&self, plan: &Plan, console: &Console) {
+        for pairing in &plan.pairings {
+            if let (Choice::Fixed(offense), Choice::Fixed(defense)) =
+                (&pairing.offense, &pairing.defense)
+            {
+                warn_if_over_at_once(offense, defense, plan.readings, console);
+            }
+        }
+        let only_random = self.offense.iter().chain(&self.defense).all(|word| word == "random");
+        if self.run.playbook.path.is_some() && only_random {
+            console.warning("no formation of --formations is played; name some, or add --offense all --defense all");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The `--formations FILE` flag, and the formations that words on the command line stand for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use crate::experiment::Choice;
+use crate::football::{Ends, Playbook, RowFault, Side};
+
+/// A formations file's sound rows, and the faults of the others.
+pub fn read(path: &Path, ends: Ends) -> anyhow::Result<(Playbook, Vec<RowFault>)> {
+    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Playbook::read(&file, ends).with_context(|| path.display().to_string())
+}
+
+#[derive(Debug, clap::Args)]
+pub struct PlaybookFlag {
+    /// Your own named formations: a CSV file with the columns name, side and pieces
+    #[arg(long = "formations", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+}
+
+impl PlaybookFlag {
+    /// The user's formations, all of which must be legal. Without a file there are none.
+    pub fn own(&self, ends: Ends) -> anyhow::Result<Playbook> {
+        let Some(path) = &self.path else {
+            return Ok(Playbook::default());
+        };
+        let (playbook, faults) = read(path, ends)?;
+        if !faults.is_empty() {
+            let lines: Vec<_> =
+                faults.iter().map(|fault| format!("{}:{fault}", path.display())).collect();
+            bail!("{}", lines.join("\n"));
+        }
+        Ok(playbook)
+    }
+}
+
+/// What `--offense` or `--defense` asks for, without repeats. A user's names come before the
+/// built-in ones, and `all` means the user's formations if that side has any.
+pub fn choices(
+    words: &[String],
+    side: Side,
+    own: &Playbook,
+    ends: Ends,
+) -> anyhow::Result<Vec<Choice>> {
+    let known = own.clone().before(Playbook::built_in());
+    let everything = if own.of(side).next().is_some() { own } else { &known };
+    let mut choices = Vec::new();
+    for word in words {
+        let meant = match word.trim().to_ascii_lowercase().as_str() {
+            "random" => vec![Choice::Random],
+            "all" => everything.of(side).cloned().map(Choice::Fixed).collect(),
+            _ => vec![Choice::Fixed(
+                known.find(word, Some(side), ends).with_context(|| format!("--{side}"))?,
+            )],
+        };
+        for choice in meant {
+            if !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
+    }
+    Ok(choices)
+}

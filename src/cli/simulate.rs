@@ -1,0 +1,77 @@
+//! `linesman simulate`.
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags};
+use super::{Console, Status};
+use crate::bot::Bot;
+use crate::experiment::{Job, Line, Plan, Sides};
+use crate::output::text::{percent, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  linesman simulate
+  linesman simulate --offense trips --defense all --drives 500 --pgn --out trips
+  linesman simulate --formations plays.csv --offense all --defense all --expect 0.40..0.60";
+
+/// Play drives of Chess Football between bots, and say which side is favoured
+#[derive(Debug, clap::Args)]
+#[command(after_help = format!("{FORMATION_HELP}\n\n{BOT_HELP}\n\n{EXAMPLES}"))]
+pub struct Args {
+    /// Drives for each pairing of an offense with a defense
+    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = clap::value_parser!(u64).range(1..=Plan::MOST_DRIVES))]
+    drives: u64,
+
+    /// The bot for both sides
+    #[arg(long, default_value_t)]
+    bot: Bot,
+
+    /// The bot for the offense, in place of --bot
+    #[arg(long, value_name = "BOT")]
+    offense_bot: Option<Bot>,
+
+    /// The bot for the defense, in place of --bot
+    #[arg(long, value_name = "BOT")]
+    defense_bot: Option<Bot>,
+
+    /// Exit 1 if a pairing's interval lies wholly outside this range of touchdown rates
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range_of_rates)]
+    expect: Option<RangeInclusive<f64>>,
+
+    #[command(flatten)]
+    plan: PlanFlags,
+}
+
+fn range_of_rates(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let rate = |text: &str| text.trim().parse().ok().filter(|rate| (0.0..=1.0).contains(rate));
+    let range = text.split_once("..").and_then(|(low, high)| Some(rate(low)?..=rate(high)?));
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("give two fractions from 0 to 1, the lower first, as in `0.40..0.60`")
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+    let bots = [args.offense_bot, args.defense_bot].map(|bot| bot.unwrap_or(args.bot));
+    let plan = args.plan.plan(bots, Sides::Fixed, args.drives)?;
+    let summary = args.plan.carry_out(Job::Simulate, &plan, console)?;
+    let Some(expected) = args.expect else {
+        return Ok(Status::Success);
+    };
+    let mut missed = false;
+    for Line { offense, defense, count, .. } in &summary.lines {
+        let rate = count.rate();
+        if rate.high < *expected.start() || rate.low > *expected.end() {
+            missed = true;
+            writeln!(
+                console.out(),
+                "{} against {} is outside the expected {} to {}: {rate}",
+                printable(offense),
+                printable(defense),
+                percent(*expected.start()),
+                percent(*expected.end()),
+            )?;
+        }
+    }
+    Ok(Status::findings_if(missed))
+}

@@ -1,0 +1,113 @@
+//! `linesman balance`, with bots that are cheap enough for a test. The method has its own tests.
+
+use crate::folder::start_and_wait;
+use crate::harness::{BINARY, Scratch, rows, run};
+use crate::simulate::number;
+
+const PLAYS: &str = "\
+name,side,pieces
+<script>alert(1)</script>,offense,Kd2 Ra4 Rg4 Be2 Nc3 Ne3 b4 c4 d4 e4 f4
+=wide,offense,Kd2 Ra4 Rh4 Ba1 Nb1 Nh1 b4 c4 d4 e4 f4
+base,defense,Kd6 Ra6 Rg6 Bf7 Nc7 Ne7 b5 c5 d5 e5 f5
+\"a \"\"b\"\" & c\",defense,Ka8 Ra5 Rg5 Bh8 Nb8 Ng8 b5 c5 d5 e5 f5
+";
+
+#[test]
+fn a_killed_study_carries_on_through_a_runner_to_the_same_bytes() {
+    let (scratch, command) = (Scratch::new(), "balance --bot greedy --claim first-move");
+    let whole = scratch.run(&format!("{command} --out whole")).exits(0);
+    let drives = rows(&scratch.read("whole/drives.csv")).len();
+    assert!(whole.stderr.replace(',', "").contains(&format!("will play {drives} drives")));
+
+    let mut child = start_and_wait(&scratch, command, 400_000);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    scratch
+        .run(&format!("{command} --out run --runner \"'{BINARY}' batch\""))
+        .exits(0)
+        .says("Carrying on after");
+    assert_eq!(scratch.contents("run"), scratch.contents("whole"));
+    assert_eq!(scratch.run("report whole").exits(0).stdout, whole.stdout);
+
+    let settings: Vec<String> = rows(&scratch.read("run/verdicts.csv"))
+        .iter()
+        .map(|row| format!("{} {}", row["claim"], row["setting"]))
+        .collect();
+    let headline = ["equilibrium", "defense-last", "offense-last", "random"]
+        .map(|setting| format!("defense-advantage {setting}"));
+    assert_eq!(
+        settings,
+        [&headline[..], &["first-move equilibrium".into(), "first-move random".into()]].concat()
+    );
+    assert_the_mixes_solve_the_matrix(&scratch);
+}
+
+/// What the offense's mix guarantees is what the defense's mix concedes.
+fn assert_the_mixes_solve_the_matrix(scratch: &Scratch) {
+    let (matrix, mixes) =
+        (rows(&scratch.read("run/matrix.csv")), rows(&scratch.read("run/equilibrium.csv")));
+    let weight = |name: &str| {
+        mixes
+            .iter()
+            .filter(|row| row["formation"] == name)
+            .map(|row| number(row, "weight"))
+            .sum::<f64>()
+    };
+    let rates = |side: &'static str, other: &'static str| {
+        let (matrix, weight) = (&matrix, &weight);
+        mixes.iter().filter(move |row| row["side"] == side).map(move |row| {
+            let cells = matrix.iter().filter(|cell| cell[side] == row["formation"]);
+            cells.map(|cell| weight(&cell[other]) * number(cell, "touchdown_rate")).sum::<f64>()
+        })
+    };
+    let conceded = rates("offense", "defense").fold(0.0, f64::max);
+    let guaranteed = rates("defense", "offense").fold(1.0, f64::min);
+    assert!((conceded - guaranteed).abs() < 1e-4, "{conceded} and {guaranteed}");
+}
+
+#[test]
+fn a_designers_list_is_ranked_and_its_names_stay_text() {
+    let scratch = Scratch::new();
+    let done = scratch
+        .write("plays.csv", PLAYS)
+        .run("balance --bot search:10 --formations plays.csv --claim all --out run");
+    done.exits(0).prints("ranking, best first");
+    assert_the_mixes_solve_the_matrix(&scratch);
+    assert_eq!(rows(&scratch.read("run/matrix.csv")).len(), 4);
+    assert_eq!(rows(&scratch.read("run/equilibrium.csv"))[1]["formation"], "'=wide");
+    let verdicts = rows(&scratch.read("run/verdicts.csv"));
+    assert_eq!(verdicts.chunk_by(|a, b| a["claim"] == b["claim"]).count(), 7);
+
+    let page = scratch.read("run/report.html");
+    assert!(page.contains("&#60;script&#62;alert(1)"));
+    assert!(
+        ["<script", "http", "src="]
+            .iter()
+            .all(|risk| !page.replace("http-equiv", "").contains(risk))
+    );
+    scratch.run("formations check run/equilibrium.csv").exits(0).prints("2 legal offenses");
+}
+
+#[test]
+fn a_claim_that_the_bot_cannot_test_is_refused() {
+    run("balance --bot greedy --claim trading").exits(2).says("no budget");
+    run("balance --claim tradin").exits(2).says("trading");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_runner_that_fails_or_cheats_is_not_believed() {
+    for (script, complaint) in [
+        ("exit 7", "failed with exit status: 7"),
+        ("\"$1\" batch --shard 1/2", "of the batch's"),
+        ("\"$1\" batch | sed s/,tackle,/,touchdown,/", "something other than the plan's drive"),
+        ("echo one; echo two", "something other than drives"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("runner.sh", script);
+        scratch
+            .run(&format!("balance --bot random --runner \"sh runner.sh '{BINARY}'\""))
+            .exits(2)
+            .says(complaint);
+    }
+}

@@ -1,0 +1,213 @@
+//! Run folders: carrying on, refusing to mix, shards, and the stored formats.
+
+use std::fs;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::harness::{Scratch, project_path};
+
+/// Starts a command, and waits until its journal holds this many bytes.
+pub fn start_and_wait(scratch: &Scratch, command: &str, bytes: u64) -> Child {
+    let mut command = scratch.command(&format!("{command} --out run --threads 1"));
+    let child =
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the binary starts");
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !fs::metadata(scratch.path("run/drives.csv.part")).is_ok_and(|file| file.len() >= bytes) {
+        assert!(Instant::now() < deadline, "nothing was saved");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+/// Turns a finished run back into one that stopped after some bytes of its drives.
+fn unfinish(scratch: &Scratch, folder: &str, keep: impl FnOnce(String) -> String) {
+    let mut manifest: serde_json::Value =
+        serde_json::from_str(&scratch.read(&format!("{folder}/run.json"))).expect("it is JSON");
+    manifest["checksum"].take();
+    let drives = keep(scratch.read(&format!("{folder}/drives.csv")));
+    fs::remove_dir_all(scratch.path(folder)).expect("the folder is there");
+    scratch.write(&format!("{folder}/run.json"), manifest.to_string());
+    scratch.write(&format!("{folder}/drives.csv.part"), drives);
+}
+
+fn change_fingerprint(scratch: &Scratch, folder: &str) {
+    let path = format!("{folder}/run.json");
+    scratch.write(
+        &path,
+        scratch.read(&path).replace("\"fingerprint\": \"", "\"fingerprint\": \"other-"),
+    );
+}
+
+#[test]
+fn a_killed_run_carries_on_to_the_same_bytes_and_a_second_process_is_refused() {
+    let (scratch, command) = (Scratch::new(), "match search:300 search:200 --drives 400 --pgn");
+    let mut child = start_and_wait(&scratch, command, 2_000);
+    scratch.run(&format!("{command} --out run")).exits(2).says("another process is using run");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    scratch.run("report run").exits(0).says("has not finished");
+    scratch.run(&format!("{command} --out run")).exits(0).says("Carrying on after");
+    scratch.run(&format!("{command} --out whole")).exits(0);
+    assert_eq!(scratch.contents("run"), scratch.contents("whole"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_exits_130() {
+    use nix::sys::signal::{Signal, kill};
+    let scratch = Scratch::new();
+    let mut child = start_and_wait(&scratch, "simulate", 1);
+    kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_names_the_file_and_loses_nothing() {
+    let (scratch, command) = (Scratch::new(), "simulate --bot random --drives 500");
+    let limited = format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {command} --out run");
+    let mut shell = std::process::Command::new("sh");
+    let output =
+        shell.args(["-c", &limited, crate::harness::BINARY]).current_dir(scratch.path("")).output();
+    crate::harness::Run::from(output.unwrap()).exits(2).says("cannot write run/drives.csv.part");
+    scratch.run(&format!("{command} --out run")).exits(0).says("Carrying on after");
+    scratch.run(&format!("{command} --out whole")).exits(0);
+    assert_eq!(scratch.contents("run"), scratch.contents("whole"));
+}
+
+#[test]
+fn any_damage_to_an_unfinished_run_is_played_again() {
+    let scratch = Scratch::new();
+    let command = "simulate --bot greedy --drives 20";
+    scratch.run(&format!("{command} --out whole")).exits(0);
+    scratch.run(&format!("{command} --out run")).exits(0);
+    let damages: [fn(String) -> String; 7] = [
+        |_| String::new(),
+        |drives| drives[..20].to_owned(),
+        |drives| drives.lines().next().unwrap().to_owned(),
+        |drives| drives[..drives.len() / 2].to_owned(),
+        |drives| drives.trim_end().to_owned(),
+        |drives| drives.replacen(",touchdown,", ",stall,", 1),
+        |drives| drives + "\0\0\0",
+    ];
+    for damage in damages {
+        unfinish(&scratch, "run", damage);
+        scratch.run(&format!("{command} --out run")).exits(0);
+        assert_eq!(scratch.contents("run"), scratch.contents("whole"));
+    }
+}
+
+#[test]
+fn a_finished_run_only_prints_its_summary_unless_it_was_changed() {
+    let (scratch, command) = (Scratch::new(), "simulate --bot greedy --drives 20 --out run");
+    let first = scratch.run(command).exits(0);
+    let again = scratch.run(command).exits(0).says("already finished");
+    assert!(first.stdout == again.stdout && !again.stderr.contains("Played"));
+    scratch.write(
+        "run/drives.csv",
+        scratch.read("run/drives.csv").replacen("touchdown,", "tackle,", 1),
+    );
+    scratch.run(command).exits(2).says("run/drives.csv is damaged");
+}
+
+#[test]
+fn another_run_is_refused_and_fresh_replaces_only_a_runs_own_files() {
+    let scratch = Scratch::new();
+    scratch
+        .write("run/notes.txt", "mine")
+        .run("match random greedy --drives 4 --pgn --out run")
+        .exits(0);
+    scratch
+        .run("match random greedy --drives 4 --seed 2 --out run")
+        .exits(2)
+        .says("differs in seed");
+    scratch.run("simulate --bot random --drives 4 --out run --fresh").exits(0);
+    let names: Vec<String> = scratch.contents("run").into_keys().collect();
+    assert_eq!(names, [".lock", "drives.csv", "notes.txt", "run.json", "summary.csv"]);
+    scratch
+        .write("mine/summary.csv", "mine")
+        .run("simulate --out mine")
+        .exits(2)
+        .says("would be overwritten");
+}
+
+#[test]
+fn a_run_of_other_bots_reports_but_is_not_carried_on() {
+    let (scratch, command) = (Scratch::new(), "simulate --bot greedy --drives 20 --out run");
+    let summary = scratch.run(command).exits(0).stdout;
+    change_fingerprint(&scratch, "run");
+    scratch.run(command).exits(0).prints(&summary).says("bots play differently");
+    unfinish(&scratch, "run", |drives| drives.split_inclusive('\n').take(8).collect());
+    scratch.run(command).exits(2).says("cannot carry on");
+    scratch.run("report run").exits(0).prints("7 drives");
+    scratch.write("run/run.json", "{\"format\": 99}").run("report run").exits(2).says("upgrade");
+}
+
+#[test]
+fn merged_shards_are_the_single_run_byte_for_byte() {
+    for command in
+        ["simulate --bot greedy --offense all --drives 3 --pgn", "match greedy random --drives 4"]
+    {
+        let scratch = Scratch::new();
+        scratch.run(&format!("{command} --out whole")).exits(0);
+        for shard in 1..=3 {
+            scratch.run(&format!("{command} --shard {shard}/3 --out {shard}")).exits(0);
+        }
+        scratch.run("merge 3 1 2 --out merged").exits(0);
+        assert_eq!(scratch.contents("merged"), scratch.contents("whole"));
+    }
+}
+
+#[test]
+fn merge_refuses_bad_shards_by_name() {
+    let scratch = Scratch::new();
+    for (out, flags) in [
+        ("a", "1/2"),
+        ("b", "2/2"),
+        ("seed", "2/2 --seed 2"),
+        ("third", "2/3"),
+        ("bots", "2/2"),
+        ("cut", "2/2"),
+        ("busy", "2/2"),
+    ] {
+        scratch
+            .run(&format!("simulate --bot random --drives 10 --out {out} --shard {flags}"))
+            .exits(0);
+    }
+    change_fingerprint(&scratch, "bots");
+    scratch.write("cut/drives.csv", &scratch.read("cut/drives.csv")[..500]);
+    unfinish(&scratch, "busy", |drives| drives);
+    for (shards, complaint) in [
+        ("a", "shard 2/2 is missing"),
+        ("a b b", "shard 2/2 is repeated"),
+        ("a seed", "seed is not from the same run as a: they differ in seed"),
+        ("a third", "differ in the number of shards"),
+        ("a bots", "differ in the bots' fingerprint"),
+        ("a cut", "cut/drives.csv is damaged"),
+        ("a busy", "busy (shard 2/2) has not finished"),
+        ("a b absent", "cannot read absent"),
+    ] {
+        scratch.run(&format!("merge {shards} --out merged")).exits(2).says(complaint);
+        assert!(!scratch.path("merged").exists());
+    }
+    scratch.run("merge a b --out a --fresh").exits(2).says("both an input and the output");
+}
+
+/// These folders were written by the first release, and are never to be written again.
+#[test]
+fn format_1_folders_open_whole() {
+    let stored = project_path("tests/fixtures/runs/format-1");
+    let scratch = Scratch::new();
+    let folder = |name: &str| format!("'{}'", stored.join(name).display());
+    scratch.run(&format!("report {}", folder("simulate"))).exits(0).prints("66.7%");
+    scratch.run(&format!("report {}", folder("match"))).exits(0).prints("search:50  100.0%");
+    scratch.run(&format!("report {}", folder("balance"))).exits(0).prints("65.6%");
+    scratch
+        .run(&format!("merge {} {} --pgn --out merged", folder("shard-1"), folder("shard-2")))
+        .exits(0);
+    for report in ["drives.csv", "summary.csv"] {
+        let expected = fs::read_to_string(stored.join("simulate").join(report)).unwrap();
+        assert_eq!(scratch.read(&format!("merged/{report}")), expected);
+    }
+    scratch.run("validate merged/drives.pgn").exits(0);
+}

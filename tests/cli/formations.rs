@@ -1,0 +1,58 @@
+//! `linesman formations`.
+
+use crate::harness::{Scratch, rows, run};
+
+const OFFENSE: &str = "Kd2 Ra4 Rg4 Bh3 Nc2 Ne2 b4 c4 d4 e4 f4";
+
+#[test]
+fn the_counts_follow_the_reading() {
+    run("formations count").exits(0).prints("offense: 18,480\ndefense: 33,396,000\n");
+    run("formations count --ends anywhere").exits(0).prints("offense: 55,440\n");
+}
+
+#[test]
+fn a_pair_is_drawn_in_either_order() {
+    let shown = run(&format!("formations show BASE '{OFFENSE}'")).exits(0);
+    shown.prints("  5  . p p p p p . .\n  4  R P P P P P R .\n").prints("defense base: Kd6");
+    run("formations show trips spread").exits(2).says("a pair is an offense and a defense");
+}
+
+#[test]
+fn an_unknown_name_suggests_the_nearest() {
+    run("formations show blizt").exits(2).says("did you mean `blitz`?");
+    run("simulate --offense blitz").exits(2).says("a formation of the defense, not of the offense");
+}
+
+#[test]
+fn check_names_the_line_the_rule_and_the_square() {
+    let scratch = Scratch::new();
+    let blocked = OFFENSE.replace("Nc2", "Nd3");
+    scratch.write(
+        "plays.csv",
+        format!("name,side,pieces\ngood,offense,{OFFENSE}\nbad\x1b,offense,{blocked}\n"),
+    );
+    let fault = "plays.csv:3: `bad\\u{1b}`: the knight on d3 blocks the snap square";
+    scratch.run("formations check plays.csv").exits(1).prints(fault).prints("1 legal offense,");
+    scratch.run("simulate --formations plays.csv --offense good").exits(2).says(fault);
+    scratch.run("formations check absent.csv").exits(2).says("absent.csv");
+}
+
+#[test]
+fn a_sample_is_a_formations_file_and_repeats_with_its_seed() {
+    let scratch = Scratch::new();
+    scratch.run("formations sample --count 20 --seed 4 --csv drawn.csv").exits(0);
+    scratch
+        .run("formations check drawn.csv")
+        .exits(0)
+        .prints("20 legal offenses, 20 legal defenses");
+    assert_eq!(
+        run("formations sample --count 20 --seed 4 --csv -").stdout,
+        scratch.read("drawn.csv")
+    );
+    assert_ne!(run("formations sample --count 20 --csv -").stdout, scratch.read("drawn.csv"));
+    scratch
+        .run("formations list --formations drawn.csv --csv drawn.csv")
+        .exits(2)
+        .says("both an input");
+    assert_eq!(rows(&scratch.read("drawn.csv")).len(), 40);
+}
