@@ -2,7 +2,9 @@
 
 mod console;
 mod destination;
+mod reading;
 mod readings;
+mod screen;
 
 mod balance;
 mod batch;

@@ -1,32 +1,28 @@
 //! Where each game's verdict goes: the terminal, the report, the export and the rejects.
 
-use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::bail;
-use indicatif::ProgressBar;
 
 use super::Args;
 use crate::cli::destination::{Destination, is_stdout};
+use crate::cli::reading::Archive;
+use crate::cli::screen::{Screen, Stream};
 use crate::cli::{Console, Status};
 use crate::output::report::Report;
 use crate::pgn::{Content, Item, Rule, Span};
 use crate::validate::{self, Diagnostic, Filter, Finding, Format, Row, Totals, Verdict};
 
-/// Findings are written in blocks of this size, unless someone is watching them arrive.
-const BLOCK_BYTES: usize = 1 << 16;
-
 pub struct Outputs<'a> {
     filter: &'a Filter,
     console: &'a Console,
+    format: Format,
     screen: Screen<'a>,
     csv: Option<Report<Destination, Row>>,
     export: Option<Destination>,
     rejects: Option<Rejects>,
     totals: Totals,
-    status: Status,
     /// Whether the last game has already reported that its archive breaks off.
     damage_told: bool,
 }
@@ -34,10 +30,9 @@ pub struct Outputs<'a> {
 impl<'a> Outputs<'a> {
     pub fn open(
         args: &Args,
-        inputs: &[PathBuf],
+        archive: &'a Archive,
         filter: &'a Filter,
         console: &'a Console,
-        progress: &'a ProgressBar,
     ) -> anyhow::Result<Self> {
         let paths: Vec<&PathBuf> =
             [&args.csv, &args.export, &args.rejects].into_iter().flatten().collect();
@@ -47,25 +42,21 @@ impl<'a> Outputs<'a> {
             }
         }
         let open = |path: &Option<PathBuf>| {
-            path.as_ref().map(|path| Destination::open(path, inputs)).transpose()
+            path.as_ref().map(|path| Destination::open(path, &archive.inputs.files)).transpose()
         };
+        let displaced = paths.iter().any(|path| is_stdout(path));
+        let stream = if displaced { Stream::Stderr } else { Stream::Stdout };
         Ok(Self {
             filter,
             console,
-            screen: Screen::new(args.format, paths.iter().any(|path| is_stdout(path)), progress),
+            format: args.format,
             csv: open(&args.csv)?.map(Report::new).transpose()?,
             export: open(&args.export)?,
             rejects: open(&args.rejects)?.map(|out| Rejects { out, owed: b"" }),
+            screen: Screen::open(stream, archive, console)?,
             totals: Totals::default(),
-            status: Status::Success,
             damage_told: false,
         })
-    }
-
-    /// Reports a part of the input that could not be read. The run goes on.
-    pub fn fail(&mut self, message: impl Display) {
-        self.screen.progress.suspend(|| self.console.error(message));
-        self.status = Status::Failure;
     }
 
     pub fn take(&mut self, item: Item<'_, Verdict>) -> io::Result<()> {
@@ -84,9 +75,7 @@ impl<'a> Outputs<'a> {
             Content::Flaw(Rule::DamagedArchive, ..) if damage_told => return Ok(()),
             Content::Flaw(rule, span, message) => (None, lone(rule, span, message)),
             Content::Unreadable(error) => {
-                self.screen.flush()?;
-                self.fail(format_args!("cannot read {file}: {error}"));
-                return Ok(());
+                return self.screen.fail(format_args!("cannot read {file}: {error}"));
             }
         };
 
@@ -96,14 +85,9 @@ impl<'a> Outputs<'a> {
             locator.advance(&text[located..finding.span.start]);
             located = finding.span.start;
             let place = locator.place();
-            self.screen.show(Diagnostic {
-                file,
-                game,
-                place,
-                finding,
-                context,
-                offset: span.start,
-            })?;
+            let diagnostic = Diagnostic { file, game, place, finding, context, offset: span.start };
+            let coloured = self.screen.coloured;
+            self.screen.show(|out| diagnostic.write(self.format, coloured, out))?;
             self.damage_told |= game.is_some() && finding.rule == Rule::DamagedArchive;
         }
         self.totals.findings += verdict.counts;
@@ -127,12 +111,12 @@ impl<'a> Outputs<'a> {
         let csv = self.csv.map(Report::finish).transpose()?;
         let rejects = self.rejects.map(Rejects::finish).transpose()?;
         [csv, self.export, rejects].into_iter().flatten().try_for_each(Destination::finish)?;
-        if self.screen.displaced || self.screen.format == Format::Json {
+        if self.screen.stream == Stream::Stderr || self.format == Format::Json {
             self.console.note(self.totals);
         } else {
             writeln!(self.console.out(), "{}", self.totals)?;
         }
-        Ok((self.totals, self.status))
+        Ok((self.totals, self.screen.status))
     }
 }
 
@@ -143,47 +127,6 @@ fn identity(path: &Path) -> PathBuf {
         Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))
     };
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
-}
-
-/// Where the findings are shown.
-struct Screen<'a> {
-    format: Format,
-    /// Whether another output has taken standard output, which leaves standard error.
-    displaced: bool,
-    coloured: bool,
-    block_bytes: usize,
-    pending: Vec<u8>,
-    progress: &'a ProgressBar,
-}
-
-impl<'a> Screen<'a> {
-    fn new(format: Format, displaced: bool, progress: &'a ProgressBar) -> Self {
-        let (choice, watched) = if displaced {
-            (AutoStream::choice(&io::stderr()), io::stderr().is_terminal())
-        } else {
-            (AutoStream::choice(&io::stdout()), io::stdout().is_terminal())
-        };
-        let block_bytes = if watched { 0 } else { BLOCK_BYTES };
-        let coloured = choice != ColorChoice::Never;
-        Self { format, displaced, coloured, block_bytes, pending: Vec::new(), progress }
-    }
-
-    fn show(&mut self, diagnostic: Diagnostic<'_>) -> io::Result<()> {
-        diagnostic.write(self.format, self.coloured, &mut self.pending)?;
-        if self.pending.len() > self.block_bytes { self.flush() } else { Ok(()) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.progress.suspend(|| {
-            if self.displaced {
-                anstream::stderr().write_all(&self.pending)
-            } else {
-                anstream::stdout().write_all(&self.pending)
-            }
-        })?;
-        self.pending.clear();
-        Ok(())
-    }
 }
 
 /// Games as they were, with a blank line after each.
