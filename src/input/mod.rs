@@ -7,7 +7,7 @@ mod sniff;
 mod unpack;
 mod utf16;
 
-pub use encoding::{char_at, decode};
+pub use encoding::{char_at, chars, decode};
 pub use lines::{Locator, Place, is_line_end, line_end};
 pub use paths::Inputs;
 pub use sniff::{SAMPLE_BYTES, foreign_format, kind_of_text};

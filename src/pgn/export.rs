@@ -1,65 +1,72 @@
 //! Rewriting a game that has been read as a game in the export format.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
 
 use shakmaty::{CastlingMode, Outcome, Position as _};
 
-use super::text::tag_pair::is_name_char;
+use super::text::tag_pair::{is_name_char, unescaped};
 use super::write::ROSTER;
 use super::{Flaws, Observer, Position, Rule, Source, Span, Step, Tags, Writer, replay};
-use crate::input::decode;
+use crate::input::chars;
 
 /// Tags that are read in any letter case, besides the roster, and are written in this one.
 const OTHER_KNOWN_TAGS: [&str; 3] = ["FEN", "SetUp", "Variant"];
 
-/// The game that `source` starts with, which must be free of errors, scored as `result`.
-pub fn export(source: Source<'_>, result: Outcome) -> String {
-    let mut exporter = Exporter { text: source.text, result, writer: None };
-    replay(source, &mut exporter);
-    exporter.writer.map(Writer::finish).unwrap_or_default()
+/// The game that `source` starts with, which must be free of errors, scored as `result`. It is
+/// rewritten as it is displayed, and so takes no memory however long it is.
+pub fn export(source: Source<'_>, result: Outcome) -> impl Display {
+    fmt::from_fn(move |out| {
+        let mut exporter = Exporter { text: source.text, result, out: Some(out), writer: None };
+        replay(source, &mut exporter);
+        exporter.writer.as_mut().map_or(Ok(()), Writer::close)
+    })
 }
 
-struct Exporter<'a> {
+struct Exporter<'a, W> {
     text: &'a [u8],
     result: Outcome,
-    writer: Option<Writer>,
+    /// The writer takes this over once the tags are known.
+    out: Option<W>,
+    writer: Option<Writer<W>>,
 }
 
-impl Exporter<'_> {
-    fn write(&mut self, write: impl FnOnce(&mut Writer)) {
+impl<W> Exporter<'_, W> {
+    fn write(&mut self, write: impl FnOnce(&mut Writer<W>)) {
         self.writer.as_mut().map(write);
     }
 }
 
-fn standard_name(name: &str) -> Cow<'static, str> {
+fn standard_name(name: &[u8]) -> Cow<'static, str> {
     let mut known = ROSTER.map(|(name, _)| name).into_iter().chain(OTHER_KNOWN_TAGS);
-    match known.find(|known| known.eq_ignore_ascii_case(name)) {
+    match known.find(|known| known.as_bytes().eq_ignore_ascii_case(name)) {
         Some(known) => known.into(),
         None if name.is_empty() => "Unnamed".into(),
-        None => name.replace(|c| !is_name_char(c), "_").into(),
+        None => chars(name).map(|c| if is_name_char(c) { c } else { '_' }).collect(),
     }
 }
 
-impl Flaws for Exporter<'_> {
+impl<W> Flaws for Exporter<'_, W> {
     fn flaw(&mut self, _: Rule, _: Span, _: &dyn Display) {}
 }
 
-impl Observer for Exporter<'_> {
+impl<W: Write> Observer for Exporter<'_, W> {
     const VARIATIONS: bool = true;
 
     fn start(&mut self, tags: &Tags<'_>, position: &Position) {
         // Of two tags with one name, the writer keeps the later.
         let mut pairs: Vec<_> =
-            tags.iter().map(|tag| (standard_name(&tag.name()), tag.whole_value())).collect();
-        if tags.get("FEN").is_some() {
-            pairs.extend([("SetUp".into(), "1".into()), ("FEN".into(), position.fen().into())]);
+            tags.iter().map(|tag| (standard_name(tag.raw_name()), tag.raw())).collect();
+        let fen = tags.get("FEN").map(|_| position.fen());
+        if let Some(fen) = &fen {
+            pairs.extend([("SetUp".into(), &b"1"[..]), ("FEN".into(), fen.as_bytes())]);
         }
         if matches!(position, Position::Chess(chess) if chess.castles().mode() == CastlingMode::Chess960)
         {
-            pairs.push(("Variant".into(), "Chess960".into()));
+            pairs.push(("Variant".into(), b"Chess960"));
         }
-        self.writer = Some(Writer::new(pairs, self.result));
+        let pairs = pairs.iter().map(|(name, value)| (&**name, unescaped(value)));
+        self.writer = self.out.take().map(|out| Writer::with_output(out, pairs, self.result));
     }
 
     fn before_ply(&mut self, Step { position, ply, .. }: Step<'_>) {
@@ -73,8 +80,8 @@ impl Observer for Exporter<'_> {
     }
 
     fn comment(&mut self, span: Span) {
-        let comment = decode(span.of(self.text));
-        self.write(|writer| writer.comment(&comment));
+        let comment = span.of(self.text);
+        self.write(|writer| writer.comment(comment));
     }
 
     fn open_variation(&mut self, _: Span) {

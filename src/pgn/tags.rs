@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use pgn_reader::RawTag;
 use shakmaty::Outcome;
 
-use super::text::tag_pair::TagPair;
+use super::text::tag_pair::{self, TagPair};
 use super::text::{Scanner, Span, words};
 use crate::input::decode;
 
@@ -97,10 +96,7 @@ impl<'a> Tags<'a> {
 }
 
 fn unescaped(raw: &[u8]) -> Cow<'_, str> {
-    match RawTag(raw).decode() {
-        Cow::Borrowed(bytes) => decode(bytes),
-        Cow::Owned(bytes) => Cow::Owned(decode(&bytes).into_owned()),
-    }
+    if raw.contains(&b'\\') { tag_pair::unescaped(raw).collect() } else { decode(raw) }
 }
 
 #[inline]
@@ -112,7 +108,7 @@ fn sieve_bit(name: &[u8]) -> (usize, u64) {
 
 impl<'a> Tag<'a> {
     pub fn name(self) -> Cow<'a, str> {
-        decode(self.pair.name.of(self.text))
+        decode(self.raw_name())
     }
 
     /// The value, decoded and without its escapes, up to four times the length that the standard
@@ -125,8 +121,8 @@ impl<'a> Tag<'a> {
         unescaped(&raw[..end.unwrap_or(MOST_BYTES).min(raw.len())])
     }
 
-    pub fn whole_value(self) -> Cow<'a, str> {
-        unescaped(self.raw())
+    pub fn raw_name(self) -> &'a [u8] {
+        self.pair.name.of(self.text)
     }
 
     pub fn raw(self) -> &'a [u8] {

@@ -1,9 +1,11 @@
 //! Writing a game in the standard's export format (PGN sections 3.2 and 8).
 
 use std::collections::BTreeMap;
-use std::fmt::{Display, Write};
+use std::fmt::{self, Display, Write};
 
 use shakmaty::{Color, Outcome};
+
+use crate::input::chars;
 
 /// The Seven Tag Roster in its order, with the values that stand for "unknown".
 pub const ROSTER: [(&str, &str); 7] = [
@@ -17,14 +19,20 @@ pub const ROSTER: [(&str, &str); 7] = [
 ];
 
 const LINE_WIDTH: usize = 79;
+/// A word is written out in parts of this many bytes, so that none is too long for memory.
+const PART_BYTES: usize = 4096;
 
-/// Builds the text of one game.
+/// Writes the text of one game as it goes.
 #[derive(Debug)]
-pub struct Writer {
-    text: String,
+pub struct Writer<W = String> {
+    out: W,
+    /// Once a write has failed, nothing more is written.
+    status: fmt::Result,
     column: usize,
     /// The last word, held back because a closing bracket may yet join it on its line.
     word: String,
+    /// Whether the start of that word has been written already.
+    word_is_placed: bool,
     /// Whether the next word joins the last, as it does after an opening bracket.
     joining: bool,
     /// Black's move gets a number only at the start or after an interruption (section 8.2.2.2).
@@ -33,31 +41,65 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Writes the roster, filled in where `tags` lack it, and then the other tags in ASCII order.
-    /// The `Result` tag always says `result`.
+    /// Starts a game in memory, with its tags as [`with_output`](Self::with_output) writes them.
     pub fn new<N: AsRef<str>, V: AsRef<str>>(
         tags: impl IntoIterator<Item = (N, V)>,
         result: Outcome,
     ) -> Self {
         let tags: Vec<(N, V)> = tags.into_iter().collect();
-        let mut others: BTreeMap<&str, &str> =
-            tags.iter().map(|(name, value)| (name.as_ref(), value.as_ref())).collect();
-        others.insert("Result", result.as_str());
-        let roster = ROSTER.map(|(name, unknown)| (name, others.remove(name).unwrap_or(unknown)));
+        let tags = tags.iter().map(|(name, value)| (name.as_ref(), value.as_ref().chars()));
+        Self::with_output(String::new(), tags, result)
+    }
 
-        let mut text = String::new();
-        for (name, value) in roster.into_iter().chain(others) {
-            let _ = write!(text, "[{name} \"");
-            for c in value.chars() {
-                if matches!(c, '"' | '\\') {
-                    text.push('\\');
-                }
-                text.push(if c.is_control() { ' ' } else { c });
+    /// The whole game, with its result and the blank line after it.
+    pub fn finish(mut self) -> String {
+        self.close().expect("writing to a string cannot fail");
+        self.out
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// Writes the roster, filled in where `tags` lack it, and then the other tags in ASCII order.
+    /// Of two with one name it keeps the later. The `Result` tag always says `result`.
+    pub fn with_output<'a>(
+        out: W,
+        tags: impl IntoIterator<Item = (&'a str, impl Iterator<Item = char>)>,
+        result: Outcome,
+    ) -> Self {
+        let mut writer = Self {
+            out,
+            status: Ok(()),
+            column: 0,
+            word: String::new(),
+            word_is_placed: false,
+            joining: false,
+            interrupted: true,
+            result,
+        };
+        let mut others = BTreeMap::from_iter(tags);
+        for (name, unknown) in ROSTER {
+            match others.remove(name) {
+                _ if name == "Result" => writer.tag(name, result.as_str().chars()),
+                Some(value) => writer.tag(name, value),
+                None => writer.tag(name, unknown.chars()),
             }
-            text.push_str("\"]\n");
         }
-        text.push('\n');
-        Self { text, column: 0, word: String::new(), joining: false, interrupted: true, result }
+        others.into_iter().for_each(|(name, value)| writer.tag(name, value));
+        writer.end_line();
+        writer
+    }
+
+    fn tag(&mut self, name: &str, value: impl Iterator<Item = char>) {
+        self.word.push('[');
+        name.chars().chain([' ', '"']).for_each(|c| self.lengthen_word(c));
+        for c in value {
+            if matches!(c, '"' | '\\') {
+                self.word.push('\\');
+            }
+            self.lengthen_word(if c.is_control() { ' ' } else { c });
+        }
+        self.word.push_str("\"]");
+        self.end_line();
     }
 
     /// Writes the move that `turn` makes on move `number`.
@@ -73,30 +115,31 @@ impl Writer {
         self.push(format_args!("${number}"));
     }
 
-    /// Writes a comment, whose spaces and line breaks are laid out afresh.
-    pub fn comment(&mut self, comment: &str) {
-        let is_space = |c: char| c == ' ' || c.is_control();
-        let words = comment.split(is_space).filter(|word| !word.is_empty());
+    /// Writes a comment in UTF-8 or Windows-1252, whose spaces and line breaks are laid out afresh.
+    pub fn comment(&mut self, comment: impl AsRef<[u8]>) {
         // Only a rest-of-line comment can hold a closing brace.
-        if comment.contains('}') {
-            self.push(';');
-            self.word.extend(words.flat_map(|word| [" ", word]));
+        let takes_line = comment.as_ref().contains(&b'}');
+        self.push(if takes_line { ';' } else { '{' });
+        self.joining = !takes_line;
+        let mut chars = chars(comment.as_ref()).peekable();
+        let is_space = |&c: &char| c == ' ' || c.is_control();
+        while let Some(first) = chars.find(|c| !is_space(c)) {
+            // At the start of a line these would look like an escape or a tag.
+            let risky = first == '%' || (first == '[' && chars.peek() != Some(&'%'));
+            if (takes_line || risky) && !self.joining {
+                self.word.push(' ');
+            } else {
+                self.start_word();
+            }
+            let rest = chars.by_ref().take_while(|c| !is_space(c));
+            std::iter::once(first).chain(rest).for_each(|c| self.lengthen_word(c));
+        }
+        if takes_line {
             self.end_line();
         } else {
-            self.push('{');
-            self.joining = true;
-            for word in words {
-                // At the start of a line these would look like an escape or a tag.
-                let risky = word.starts_with(['%', '[']) && !word.starts_with("[%");
-                if risky && !self.joining {
-                    self.word.push(' ');
-                    self.joining = true;
-                }
-                self.push(word);
-            }
             self.word.push('}');
-            self.joining = false;
         }
+        self.joining = false;
         self.interrupted = true;
     }
 
@@ -112,37 +155,53 @@ impl Writer {
         self.interrupted = true;
     }
 
-    /// The whole game, with its result and the blank line after it.
-    pub fn finish(mut self) -> String {
+    /// Writes the result and the blank line after it, and says whether every write succeeded.
+    pub fn close(&mut self) -> fmt::Result {
         self.push(self.result);
         self.end_line();
-        self.text.push('\n');
-        self.text
+        self.end_line();
+        self.status
     }
 
     fn push(&mut self, word: impl Display) {
+        self.start_word();
+        let _ = write!(self.word, "{word}");
+    }
+
+    fn start_word(&mut self) {
         if !std::mem::take(&mut self.joining) {
             self.place_word();
         }
-        let _ = write!(self.word, "{word}");
+    }
+
+    fn lengthen_word(&mut self, c: char) {
+        self.word.push(c);
+        if self.word.len() >= PART_BYTES {
+            self.place_word();
+            self.word_is_placed = true;
+        }
     }
 
     fn end_line(&mut self) {
         self.place_word();
-        self.text.push('\n');
+        self.put('\n');
         self.column = 0;
     }
 
     fn place_word(&mut self) {
         let width = self.word.chars().count();
-        if width > 0 && self.column > 0 {
+        if !std::mem::take(&mut self.word_is_placed) && width > 0 && self.column > 0 {
             let fits = self.column + 1 + width <= LINE_WIDTH;
-            self.text.push(if fits { ' ' } else { '\n' });
+            self.put(if fits { ' ' } else { '\n' });
             self.column = if fits { self.column + 1 } else { 0 };
         }
-        self.text.push_str(&self.word);
+        self.status = self.status.and_then(|()| self.out.write_str(&self.word));
         self.column += width;
         self.word.clear();
+    }
+
+    fn put(&mut self, c: char) {
+        self.status = self.status.and_then(|()| self.out.write_char(c));
     }
 }
 
@@ -171,6 +230,18 @@ mod tests {
         writer.close_variation();
         writer.play(8, Color::Black, "Nc6");
         assert!(writer.finish().ends_with("\n7... e5 8. Nf3 (8. f4 {a gambit}) 8... Nc6 *\n\n"));
+    }
+
+    #[test]
+    fn a_word_that_is_written_in_parts_stays_one_word() {
+        for length in [PART_BYTES - 1, PART_BYTES, 3 * PART_BYTES] {
+            let word = "x".repeat(length);
+            let mut writer = Writer::new([("Event", &word)], Outcome::Unknown);
+            writer.comment(format!("a {word}"));
+            let text = writer.finish();
+            assert!(text.starts_with(&format!("[Event \"{word}\"]\n[Site")));
+            assert!(text.ends_with(&format!("\n\n{{a\n{word}}}\n*\n\n")));
+        }
     }
 
     #[test]

@@ -9,13 +9,15 @@ mod report;
 mod result;
 mod tags;
 
+use std::io::{self, Write};
+
 use shakmaty::Outcome;
 
 use self::checker::Checker;
 use self::findings::Findings;
 pub use self::findings::{Counts, Filter, Finding};
 pub use self::report::{Diagnostic, Format, Row, Totals};
-use crate::pgn::{self, Job, Parsed, Source};
+use crate::pgn::{self, Job, Parsed, PieceLetters, Sequel, Source};
 use crate::spelling::keyword;
 
 keyword! {
@@ -45,8 +47,44 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     pub counts: Counts,
     pub details: Option<Box<Details>>,
-    /// A valid game in the export format.
-    pub export: Option<String>,
+    /// Present only for a valid game.
+    pub export: Option<Export>,
+}
+
+/// A game in the export format.
+#[derive(Debug)]
+pub enum Export {
+    Ready(String),
+    /// An export can be several times as long as its game, so a long one is never held in memory.
+    Deferred(Outcome),
+}
+
+impl Export {
+    /// The longest game whose export is prepared by a worker.
+    const MOST_READY_BYTES: usize = 1 << 18;
+
+    fn new(source: Source<'_>, length: usize, result: Outcome) -> Self {
+        if length > Self::MOST_READY_BYTES {
+            return Self::Deferred(result);
+        }
+        Self::Ready(pgn::export(source, result).to_string())
+    }
+
+    /// Writes it, given the game's own text and the letters that it was validated with.
+    pub fn write(
+        &self,
+        text: &[u8],
+        letters: &PieceLetters,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        match self {
+            Self::Ready(export) => out.write_all(export.as_bytes()),
+            Self::Deferred(result) => {
+                let source = Source { text, sequel: &Sequel::MoreGames, letters };
+                write!(out, "{}", pgn::export(source, *result))
+            }
+        }
+    }
 }
 
 /// What a report says about a game besides its findings.
@@ -90,7 +128,7 @@ impl Job for Validation {
             Box::new(Details { plies: start.map(|_| replayed.plies), final_fen, ..details(game) })
         });
         if self.wants_export && verdict.status == Status::Valid {
-            verdict.export = Some(pgn::export(source, result));
+            verdict.export = Some(Export::new(source, game.length, result));
         }
         (verdict, game.length)
     }
@@ -103,8 +141,11 @@ impl Job for Validation {
                 + details.black.len()
                 + details.date.len()
         });
-        let export = verdict.export.as_ref().map(String::capacity);
-        FINDING * verdict.findings.capacity() + details.unwrap_or(0) + export.unwrap_or(0)
+        let export = match &verdict.export {
+            Some(Export::Ready(export)) => export.capacity(),
+            Some(Export::Deferred(_)) | None => 0,
+        };
+        FINDING * verdict.findings.capacity() + details.unwrap_or(0) + export
     }
 }
 

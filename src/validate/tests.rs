@@ -48,7 +48,11 @@ fn summary(text: &[u8], chunk_bytes: usize) -> Summary {
         summary
             .games
             .extend(verdict.details.map(|game| (verdict.status, game.plies, game.final_fen)));
-        summary.export.extend(verdict.export);
+        if let Some(export) = verdict.export {
+            let mut written = Vec::new();
+            export.write(item.span.of(item.context), pipeline.letters, &mut written)?;
+            summary.export += &String::from_utf8(written).unwrap();
+        }
         Ok(())
     };
     pipeline

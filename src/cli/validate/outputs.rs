@@ -11,11 +11,12 @@ use crate::cli::reading::Archive;
 use crate::cli::screen::{Screen, Stream};
 use crate::cli::{Console, Status};
 use crate::output::report::Report;
-use crate::pgn::{Content, Item, Rule, Span};
+use crate::pgn::{Content, Item, PieceLetters, Rule, Span};
 use crate::validate::{self, Diagnostic, Filter, Finding, Format, Row, Totals, Verdict};
 
 pub struct Outputs<'a> {
     filter: &'a Filter,
+    letters: &'a PieceLetters,
     console: &'a Console,
     format: Format,
     screen: Screen<'a>,
@@ -29,7 +30,7 @@ pub struct Outputs<'a> {
 
 impl<'a> Outputs<'a> {
     pub fn open(
-        args: &Args,
+        args: &'a Args,
         archive: &'a Archive,
         filter: &'a Filter,
         console: &'a Console,
@@ -48,6 +49,7 @@ impl<'a> Outputs<'a> {
         let stream = if displaced { Stream::Stderr } else { Stream::Stdout };
         Ok(Self {
             filter,
+            letters: args.reading.letters(),
             console,
             format: args.format,
             csv: open(&args.csv)?.map(Report::new).transpose()?,
@@ -95,7 +97,7 @@ impl<'a> Outputs<'a> {
         let Some(game) = game else { return Ok(()) };
         self.totals.add_game(verdict.status);
         if let (Some(out), Some(export)) = (&mut self.export, verdict.export.take()) {
-            out.write_all(export.as_bytes())?;
+            export.write(text, self.letters, out)?;
         }
         if let Some(rejects) =
             self.rejects.as_mut().filter(|_| verdict.status != validate::Status::Valid)

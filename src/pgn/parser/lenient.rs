@@ -196,7 +196,8 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
     fn read_result(&mut self, result: Outcome, end: usize) {
         let span = Span::new(self.at, end);
         let written = span.of(self.source.text);
-        if written == b"1/2" && end == self.source.text.len() {
+        let file_ends = end == self.source.text.len() && *self.source.sequel != Sequel::MoreGames;
+        if written == b"1/2" && file_ends {
             return self.read_unreadable();
         }
         if written != result.as_str().as_bytes() {

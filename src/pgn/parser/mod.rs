@@ -194,7 +194,8 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         if self.tags.get(name).is_some() && !name.is_empty() {
             // Only a repeated tag can show that a game with no moves is over.
             let after_blank_line = Scanner::new(self.source.text, self.last_end).skip_spaces() > 1;
-            let is_last = self.tags.iter().next_back().is_some_and(|tag| tag.name() == "Event");
+            let is_last =
+                self.tags.iter().next_back().is_some_and(|tag| tag.raw_name() == b"Event");
             if after_blank_line || (name == b"Event" && !is_last) {
                 return self.end_game();
             }

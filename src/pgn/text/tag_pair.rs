@@ -1,6 +1,7 @@
 //! One tag pair, however it is quoted. A tag never runs past the end of its line.
 
 use super::{Scanner, Span};
+use crate::input::chars;
 use crate::pgn::write::ROSTER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,15 @@ pub enum Defect {
 
 pub fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// A tag's value without its escapes (PGN section 7).
+pub fn unescaped(value: &[u8]) -> impl Iterator<Item = char> {
+    let mut chars = chars(value).peekable();
+    std::iter::from_fn(move || {
+        let c = chars.next()?;
+        Some(chars.next_if(|next| c == '\\' && matches!(next, '"' | '\\')).unwrap_or(c))
+    })
 }
 
 /// Whether a tag starts here: `[Name "`, or a roster tag without its quotes.
@@ -126,6 +136,11 @@ fn value_goes_on(after: Scanner<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_escaped_backslash_escapes_nothing() {
+        assert_eq!(String::from_iter(unescaped(br#"\\\\host\\\"\a"#)), r#"\\host\"\a"#);
+    }
 
     #[test]
     fn the_value_is_found_however_it_is_quoted() {

@@ -43,3 +43,16 @@ fn output_is_the_same_on_any_number_of_threads_however_the_lines_end() {
         one.says("40,000 games: 39,960 valid, 40 invalid");
     }
 }
+
+#[test]
+fn a_long_game_is_exported_as_a_short_one_is() {
+    for length in [1, 300_000] {
+        let euros = vec![0x80; length];
+        let text =
+            [b"[Event \"", &euros[..], b"\"]\n1. e4 ;}", &euros, b"\ne5 2. Sf3 1/2\n"].concat();
+        let export = validate(text, "--export -").exits(0).stdout;
+        let euros = "€".repeat(length);
+        assert!(export.starts_with(&format!("[Event \"{euros}\"]\n")));
+        assert!(export.ends_with(&format!("; }}{euros}\n1... e5 2. Nf3 1/2-1/2\n\n")));
+    }
+}
