@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::parser::{self, Sequel, Skim, Source};
 use super::text::PieceLetters;
-use super::text::layout::{self, LOOKAHEAD};
+use super::text::layout::{self, LOOKAHEAD, PARTING};
 use crate::input::{Fault, SAMPLE_BYTES, foreign_format};
 
 pub const MOST_GAME_BYTES: usize = 16 << 20;
@@ -111,9 +111,12 @@ impl<'a> Chunks<'a> {
 
     /// The length of a chunk's worth of games that end by `safe`, or else of an oversize first game.
     fn whole_games(&self, safe: usize) -> Result<usize, usize> {
-        let mut length = 0;
+        let (mut length, mut parting) = (0, 0);
         while length < self.target.min(safe) {
-            let text = &self.buffer[length..];
+            if length >= parting {
+                parting = layout::next_parting(&self.buffer, length + 1);
+            }
+            let text = &self.buffer[length..parting];
             let source = Source { text, sequel: &Sequel::MoreGames, letters: self.letters };
             let gap = parser::gap(source).map(|gap| gap.length);
             let next = gap.unwrap_or_else(|| parser::parse(source, &mut Skim).length);
@@ -123,6 +126,10 @@ impl<'a> Chunks<'a> {
                 return Err(next);
             }
             length += next;
+            // A parting line stays with the game that it ends.
+            if length == parting && parting < self.buffer.len() {
+                length += PARTING.len();
+            }
         }
         Ok(length)
     }

@@ -13,7 +13,7 @@ use rayon::ScopeFifo;
 
 use super::chunks::{Chunk, Chunks, MOST_GAME_BYTES};
 use super::parser::{self, Sequel, Source};
-use super::text::{PieceLetters, Span};
+use super::text::{PieceLetters, Span, layout};
 use super::{Rule, Severity};
 use crate::input::{self, Fault, Locator, Progress};
 
@@ -143,8 +143,13 @@ impl<'a, J: Job> Pipeline<'a, J> {
         mut hand_over: impl FnMut(Batch<J::Outcome>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut batch, mut weight, mut at) = (Vec::new(), 0, 0);
+        let mut parting = 0;
         while at < text.len() {
-            let source = Source { text: &text[at..], sequel, letters: self.letters };
+            if at == parting {
+                parting = layout::next_parting(text, at + 1);
+            }
+            let sequel = if parting < text.len() { &Sequel::EndOfFile } else { sequel };
+            let source = Source { text: &text[at..parting], sequel, letters: self.letters };
             let (piece, length) = match parser::gap(source) {
                 Some(gap) => (gap.flaw.map(Piece::Flaw), gap.length),
                 None => {

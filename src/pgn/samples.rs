@@ -78,12 +78,13 @@ fn write_line(
 }
 
 #[rustfmt::skip]
-const SPLINTERS: [&str; 48] = [
+const SPLINTERS: [&str; 49] = [
     "{", "}", "(", ")", "[", "]", "\"", "\\", ";", "%", "$", "*", ".", "...", "!?", "+", "#", "=",
     " ", "\n", "\n\n", "\r", "\t", "\0", "\u{a0}", "\u{feff}", "½", "–", "♘", "x", "@", "b", "S",
     "1-0", " 0-1\n\n", "1/2", "0-0", " -- ", "1.", "\n\n1. e4 ", "99999999999.", " e.p.", "(=)",
     "\n[Event \"x\"]\n", "[FEN \"k7/8/8/8/8/8/7P/K7 w - - 0 4294967295\"]\n", "[SetUp \"1\"]",
     "[Variant \"Chess Football\"]\n[FEN \"k7/8/8/8/8/8/7P/K7 w - -\"]\n", "[Variant \"960\"]\n",
+    "\n% linesman: end of game\n",
 ];
 
 /// A few games with pieces cut out, copied, changed and put in.

@@ -17,6 +17,21 @@ struct Summary {
     export: String,
 }
 
+/// The text of each game, and whether it is valid.
+fn split(text: &[u8]) -> Vec<(Vec<u8>, Status)> {
+    let mut games = Vec::new();
+    let consume = &mut |item: Item<'_, Verdict>| {
+        if let Content::Game(_, verdict) = item.content {
+            games.push((item.span.of(item.context).trim_ascii_end().to_vec(), verdict.status));
+        }
+        Ok(())
+    };
+    Pipeline::new(&Validation::default(), PieceLetters::english())
+        .run_streams(consume, |visit| visit("f", Ok(&mut { text })))
+        .unwrap();
+    games
+}
+
 fn summary(text: &[u8], chunk_bytes: usize) -> Summary {
     let filter = Filter { strict: true, ignored: Vec::new() };
     let job = Validation { filter, wants_details: true, wants_export: true };
@@ -83,6 +98,16 @@ proptest! {
         let beyond_warnings = second.findings.iter().find(|found| found.3.severity() != Severity::Warning);
         prop_assert_eq!(beyond_warnings, None, "{}", first.export);
         prop_assert_eq!((second.games, second.export), (first.games, first.export));
+    }
+
+    #[test]
+    fn rejects_from_many_files_read_back_as_the_same_games(files in prop::collection::vec(damaged_text(), 2..5)) {
+        let games = files.iter().flat_map(|text| split(text));
+        let rejected: Vec<_> = games.filter(|(_, status)| *status != Status::Valid).collect();
+        let mut rejects = Rejects::new(Vec::new());
+        rejected.iter().try_for_each(|(text, _)| rejects.start(text)).unwrap();
+        let written = rejects.finish().unwrap();
+        prop_assert!(split(&written) == rejected, "{}", String::from_utf8_lossy(&written));
     }
 
     #[test]

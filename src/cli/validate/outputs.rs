@@ -12,7 +12,7 @@ use crate::cli::screen::{Screen, Stream};
 use crate::cli::{Console, Status};
 use crate::output::report::Report;
 use crate::pgn::{Content, Item, PieceLetters, Rule, Span};
-use crate::validate::{self, Diagnostic, Filter, Finding, Format, Row, Totals, Verdict};
+use crate::validate::{self, Diagnostic, Filter, Finding, Format, Rejects, Row, Totals, Verdict};
 
 pub struct Outputs<'a> {
     filter: &'a Filter,
@@ -22,7 +22,7 @@ pub struct Outputs<'a> {
     screen: Screen<'a>,
     csv: Option<Report<Destination, Row>>,
     export: Option<Destination>,
-    rejects: Option<Rejects>,
+    rejects: Option<Rejects<Destination>>,
     totals: Totals,
     /// Whether the last game has already reported that its archive breaks off.
     damage_told: bool,
@@ -54,7 +54,7 @@ impl<'a> Outputs<'a> {
             format: args.format,
             csv: open(&args.csv)?.map(Report::new).transpose()?,
             export: open(&args.export)?,
-            rejects: open(&args.rejects)?.map(|out| Rejects { out, owed: b"" }),
+            rejects: open(&args.rejects)?.map(Rejects::new),
             screen: Screen::open(stream, archive, console)?,
             totals: Totals::default(),
             damage_told: false,
@@ -129,31 +129,4 @@ fn identity(path: &Path) -> PathBuf {
         Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))
     };
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
-}
-
-/// Games as they were, with a blank line after each.
-struct Rejects {
-    out: Destination,
-    /// The line ends that the last game still needs, in its own style.
-    owed: &'static [u8],
-}
-
-impl Rejects {
-    fn start(&mut self, text: &[u8]) -> io::Result<()> {
-        self.out.write_all(self.owed)?;
-        self.go_on(text)
-    }
-
-    fn go_on(&mut self, text: &[u8]) -> io::Result<()> {
-        let is_dos = memchr::memmem::find(text, b"\r\n").is_some();
-        let parting: &[u8] = if is_dos { b"\r\n\r\n" } else { b"\n\n" };
-        let endings = [parting, &parting[parting.len() / 2..]];
-        let present = endings.into_iter().find(|ending| text.ends_with(ending));
-        self.owed = &parting[present.map_or(0, <[u8]>::len)..];
-        self.out.write_all(text)
-    }
-
-    fn finish(mut self) -> io::Result<Destination> {
-        self.out.write_all(self.owed).map(|()| self.out)
-    }
 }

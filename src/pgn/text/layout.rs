@@ -4,13 +4,33 @@
 //! depends on where a stream is cut: a line that starts with a tag starts a game, unless the next
 //! brace within [`LOOKAHEAD`] is a closing one, which makes it a tag quoted in a comment.
 
-use memchr::{memchr2, memrchr2};
+use memchr::{memchr2, memchr3_iter, memmem, memrchr2};
 
 use super::{PieceLetters, Scanner, tag_pair, words};
 use crate::input::{is_line_end, line_end};
 
 /// How far past a place anything may look in order to judge it.
 pub const LOOKAHEAD: usize = 1 << 16;
+
+/// An escape line (PGN section 6) that ends whatever is before it, as the end of a file would. It
+/// lets a broken game be stored next to another without running into it.
+pub const PARTING: &str = "% linesman: end of game";
+
+/// Where the next [`PARTING`] line starts, or else where the text ends.
+pub fn next_parting(text: &[u8], from: usize) -> usize {
+    let mut found = memmem::find_iter(&text[from..], PARTING).map(|at| from + at);
+    found.find(|&at| is_parting(text, at)).unwrap_or(text.len())
+}
+
+fn is_parting(text: &[u8], offset: usize) -> bool {
+    let after = text[offset..].strip_prefix(PARTING.as_bytes()).and_then(<[u8]>::first);
+    [text[..offset].last(), after].into_iter().all(|byte| byte.copied().is_some_and(is_line_end))
+}
+
+/// Whether a game surely ends with its text, if the next one starts with a tag.
+pub fn is_closed(game: &[u8]) -> bool {
+    follows_result(game, game.len()) && memrchr2(b'{', b'}', game).is_none_or(|at| game[at] == b'}')
+}
 
 /// How the comment that opens at some brace ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +98,9 @@ pub fn ends_in_result(text: &[u8]) -> bool {
 /// The first offset in `from..to` that looks like the start of a game, for finding a way out of
 /// text that cannot be parsed.
 pub fn likely_game_start(text: &[u8], from: usize, to: usize) -> Option<usize> {
-    let mut candidates = memchr::memchr2_iter(b'[', b'1', &text[from..to]).map(|at| from + at);
+    let mut candidates = memchr3_iter(b'[', b'1', b'%', &text[from..to]).map(|at| from + at);
     candidates.find(|&at| match &text[at..] {
+        [b'%', ..] => is_parting(text, at),
         [b'1', b'.', ..] => ends_in_result(text[..at].trim_ascii_end()),
         [b'[', ..] if tag_pair::opens(Scanner::new(text, at)) => {
             let before = text[..at].trim_ascii_end();

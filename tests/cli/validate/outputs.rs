@@ -48,6 +48,27 @@ fn export_and_rejects_share_out_the_games() {
 }
 
 #[test]
+fn rejects_that_would_run_together_are_parted() {
+    let games = [
+        "[Event \"a\"]\n\n1. e4 {left open 1-0",
+        "[Event \"b\"]\n\n1. e5 } 1-0",
+        "[White \"c\"]\n[FEN \"only tags\"]",
+        "[Black \"d\"]\n\n1. e4 (1. d4",
+        "1. e5",
+        "[Eve",
+        "[Event \"cut off",
+        BAD,
+    ];
+    let scratch = Scratch::new();
+    for (index, game) in games.iter().enumerate() {
+        scratch.write(&format!("in/{index}.pgn"), game);
+    }
+    scratch.run("validate in --rejects r.pgn").prints("8 games: 0 valid, 8 invalid");
+    scratch.run("validate r.pgn --rejects again.pgn").prints("8 games: 0 valid, 8 invalid");
+    assert_eq!(scratch.read("again.pgn"), scratch.read("r.pgn"));
+}
+
+#[test]
 fn an_output_may_be_neither_an_input_nor_another_output() {
     validate(GOOD, "--export ./g.pgn").exits(2).says("both an input and an output");
     validate(GOOD, "--export x --rejects ./x").exits(2).says("two outputs");
