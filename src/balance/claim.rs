@@ -57,7 +57,7 @@ const HARD_TO_SCORE: f64 = 0.25;
 impl Claim {
     pub fn statement(self) -> &'static str {
         match self {
-            Self::DefenseAdvantage => "The defense has a small advantage",
+            Self::DefenseAdvantage => "The defense has the advantage",
             Self::FirstMove => "Moving first is an advantage to the offense",
             Self::QuarterbackDepth => "The quarterback is better off a step back",
             Self::GoodDefense => "It is hard to score on a good defender",

@@ -10,7 +10,7 @@ keyword! {
         Quick,
         /// A deeper search and all seven claims, in under twenty minutes
         Standard,
-        /// The same again under each other reading and at other budgets, in an hour or more
+        /// A deeper search still, and others under each reading and at other budgets, in about an hour
         Thorough,
     }
 }
@@ -92,6 +92,8 @@ const STANDARD: Work = Work {
 };
 
 const THOROUGH: Work = Work {
+    search: SearchWork { rounds: 30, headline: 6_000, ..STANDARD.search },
+    leaders: 8,
     budgets: &[((1, 10), 8_000), ((1, 3), 8_000), ((3, 1), 1_500), ((10, 1), 1_000)],
     variations: Some(SearchWork {
         rounds: 10,

@@ -190,7 +190,7 @@ fn the_headline_stays_open_while_a_reply_crosses_the_line() {
     (defense_reply.touchdowns, defense_reply.tackles) = (49, 51);
     assert_eq!(findings.last.verdict(findings.last.rate()), Verdict::Inconclusive);
     assert!(
-        findings.answer().starts_with("Inconclusive: the offense has a large advantage so far")
+        findings.answer().starts_with("Inconclusive: so far the offense has a large advantage")
     );
 }
 

@@ -19,15 +19,19 @@ impl Findings {
         let size = match edge {
             Estimate { high, .. } if high <= BALANCE + SMALL => "a small advantage",
             Estimate { low, .. } if low > BALANCE + SMALL => "a large advantage",
-            _ => "an advantage of around ten points",
+            _ => "an advantage that may be small or large",
         };
         match (Claim::DefenseAdvantage.verdict(rate), self.last.is_open()) {
             (Verdict::Inconclusive, _) => {
                 "Inconclusive: neither side has a clear advantage.".to_owned()
             }
             (_, true) => format!(
-                "Inconclusive: the {side} has {size} so far, but better formations could overturn it."
+                "Inconclusive: so far the {side} has {size}, but better formations could overturn it."
             ),
+            (Verdict::Supported, false) if edge.low > BALANCE + SMALL => {
+                "Supported: the defense has the advantage, though a large one and not a small one."
+                    .to_owned()
+            }
             (Verdict::Supported, false) => format!("Supported: the defense has {size}."),
             (Verdict::Refuted, false) => format!("Refuted: it is the offense that has {size}."),
         }

@@ -116,7 +116,7 @@ fn print_pairings(lines: &[Line], out: &mut impl Write) -> io::Result<()> {
     for Line { offense, defense, count, .. } in lines {
         let rate = count.rate();
         let answer = favoured(rate)
-            .map_or("neither, clearly".to_owned(), |side| format!("{side} by {}", edge(rate)));
+            .map_or("too close to call".to_owned(), |side| format!("{side} by {}", edge(rate)));
         table.push([
             offense,
             defense,
