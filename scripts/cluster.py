@@ -262,7 +262,7 @@ def check_files(cluster: Cluster, job: str, arguments: list[str]) -> int:
             status = max(status, result.status)
             for packed in result.files.values():
                 joined.add(zlib.decompress(packed))
-            if result.status != 0 and own.csv != "-":
+            if own.csv != "-":
                 tqdm.write(result.stdout.decode(errors="replace"), end="")
             tqdm.write(result.stderr.decode(errors="replace"), end="", file=sys.stderr)
     return status
