@@ -51,13 +51,13 @@ static LONG_VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (bots {FINGERPRINT})", env!("CARGO_PKG_VERSION")));
 
 const EXAMPLES: &str = "\
+Exit status: 0 all is well, 1 findings, 2 could not run, 130 interrupted.
+
 Examples:
   linesman validate games.pgn
   linesman claims tournament.pgn
   linesman perft 6
-  linesman simulate
-
-Exit status: 0 all is well, 1 findings, 2 could not run, 130 interrupted.";
+  linesman simulate";
 
 #[derive(Debug, Subcommand)]
 enum Command {

@@ -43,13 +43,13 @@ pub struct Args {
 }
 
 const EXAMPLES: &str = "\
+Exit status: 0 no errors, 1 errors (with --strict, any finding), 2 could not run.
+
 Examples:
   linesman validate games.pgn
   linesman validate archive/ --format concise --csv report.csv
   linesman validate lichess.pgn.zst --export clean.pgn --rejects broken.pgn
-  linesman validate --strict --ignore missing-tag --piece-letters RDTFC parties.pgn
-
-Exit status: 0 no errors, 1 errors (with --strict, any finding), 2 could not run.";
+  linesman validate --strict --ignore missing-tag --piece-letters RDTFC parties.pgn";
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     let archive = args.reading.open(console)?;

@@ -6,7 +6,6 @@
 mod board;
 mod chunks;
 mod export;
-#[cfg_attr(not(test), expect(dead_code, reason = "`claims --game` will be its caller"))]
 pub mod lookup;
 mod parser;
 mod pipeline;
@@ -15,15 +14,18 @@ mod rule;
 #[cfg(test)]
 pub mod samples;
 mod tags;
+mod termination;
 pub mod text;
 mod write;
 
-pub use board::{Ending, Leniency, Ply, Position, Repetitions};
+pub use board::{Ending, Leniency, LostRights, Ply, Position, Refusal, side_name};
 pub use export::export;
 pub use parser::{Flaws, Parsed, Sequel, Source, Tokens, parse};
 pub use pipeline::{Content, Item, Job, Pipeline};
 pub use replay::{Observer, Replayed, Step, replay};
 pub use rule::{Rule, Severity};
 pub use tags::{Tag, Tags};
+pub use termination::Termination;
+pub use text::words::typed_move;
 pub use text::{PieceLetters, Quoted, Span};
 pub use write::{ROSTER, Writer};

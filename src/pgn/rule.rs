@@ -158,7 +158,7 @@ rules! {
 
         PlayAfterDraw "play-after-draw" "Play goes on after an automatic draw"
         "Fivefold repetition and 75 moves without a capture or pawn move end the game (FIDE \
-         article 9.6). Games dated before 2014 are exempt."
+         article 9.6). The game's date decides which Laws apply, as it does for `claims`."
 
         MalformedTag "malformed-tag" "A tag lacks a quote, a bracket or a name"
         "It is read as far as the end of its line. Write it as `[Name \"value\"]`."

@@ -8,25 +8,6 @@ use super::text::tag_pair::{self, TagPair};
 use super::text::{Scanner, Span, words};
 use crate::input::decode;
 
-/// What a Termination tag says when something other than the board decided the game.
-const RULINGS: [&str; 15] = [
-    "time",
-    "forfeit",
-    "adjudicat",
-    "abandon",
-    "infraction",
-    "illegal",
-    "arbit",
-    "default",
-    "death",
-    "emergency",
-    "connect",
-    "penal",
-    "disqualif",
-    "cheat",
-    "fair play",
-];
-
 #[derive(Clone, Debug, Default)]
 pub struct Tags<'a> {
     text: &'a [u8],
@@ -79,19 +60,9 @@ impl<'a> Tags<'a> {
         self.iter().rfind(|tag| tag.pair.name.of(self.text).eq_ignore_ascii_case(name))
     }
 
-    /// The year of the Date tag, if it gives one.
-    pub fn year(&self) -> Option<u16> {
-        let date = self.get("Date")?.value();
-        date.split(|c: char| !c.is_ascii_digit()).find(|part| part.len() == 4)?.parse().ok()
-    }
-
-    /// Whether the Termination tag records a forfeit, an adjudication or the like.
-    pub fn records_ruling(&self) -> bool {
-        let Some(termination) = self.get("Termination") else { return false };
-        let termination = termination.value().to_lowercase();
-        // Chess.com starts with the winner's name, which may hold any word.
-        let reason = termination.rsplit(" won ").next().unwrap_or_default();
-        RULINGS.iter().any(|ruling| reason.contains(ruling))
+    /// A tag's value, which is empty if there is no such tag.
+    pub fn text(&self, name: &str) -> String {
+        self.get(name).map(|tag| tag.value().into_owned()).unwrap_or_default()
     }
 }
 

@@ -6,16 +6,15 @@ use std::fmt::Display;
 use shakmaty::{Bitboard, Chess, Position as _};
 
 use super::findings::Findings;
-use crate::pgn::{self, Flaws, Observer, Position, Repetitions, Rule, Source, Span, Step, Tags};
+use crate::claims::{DrawRule, Laws, LawsChoice, SEVENTY_FIVE_MOVES, Timeline};
+use crate::pgn::{self, Flaws, Observer, Position, Rule, Source, Span, Step, Tags};
 
-const IN_FORCE_SINCE: u16 = 2014;
-const SEVENTY_FIVE_MOVES: usize = 150;
 const FIVEFOLD: usize = 5;
 
 /// Sees every automatic draw, and some positions that only look like one.
 pub struct Sign {
     /// The occupied squares since the last capture or pawn move, by the halfmove clock.
-    occupied: [Bitboard; SEVENTY_FIVE_MOVES],
+    occupied: [Bitboard; SEVENTY_FIVE_MOVES as usize],
     pub seen: bool,
 }
 
@@ -38,35 +37,27 @@ impl Sign {
 }
 
 pub fn check(source: Source<'_>, tags: &Tags<'_>, findings: &mut Findings<'_>) {
-    if tags.year().is_none_or(|year| year >= IN_FORCE_SINCE) {
-        let mut watch = Watch::default();
-        pgn::replay(source, &mut watch);
-        if let (Some(reason), Some(span)) = (watch.drawn_by, watch.late_move) {
-            findings.flaw(
-                Rule::PlayAfterDraw,
-                span,
-                &format_args!("the game was already drawn by {reason}"),
-            );
-        }
+    let laws = LawsChoice::ByDate.era(tags).earliest;
+    let mut watch = Watch { laws, timeline: Timeline::new(), drawn_by: None, late_move: None };
+    pgn::replay(source, &mut watch);
+    if let (Some(rule), Some(span)) = (watch.drawn_by, watch.late_move) {
+        let message = format_args!("the game was already drawn by {}", rule.cited());
+        findings.flaw(Rule::PlayAfterDraw, span, &message);
     }
 }
 
-#[derive(Default)]
 struct Watch {
-    repetitions: Repetitions,
-    drawn_by: Option<&'static str>,
+    laws: Laws,
+    timeline: Timeline,
+    drawn_by: Option<DrawRule>,
     late_move: Option<Span>,
 }
 
 impl Watch {
     fn judge(&mut self, position: &Position) {
         let Position::Chess(chess) = position else { return };
-        self.repetitions.record(chess);
-        if self.repetitions.has_stood(FIVEFOLD) {
-            self.drawn_by = Some("fivefold repetition (FIDE article 9.6.1)");
-        } else if chess.halfmoves() as usize >= SEVENTY_FIVE_MOVES {
-            self.drawn_by = Some("75 moves without a capture or pawn move (FIDE article 9.6.2)");
-        }
+        self.timeline.record(chess);
+        self.drawn_by = self.timeline.firsts.automatic_draw(self.laws).map(|(_, rule)| rule);
     }
 }
 

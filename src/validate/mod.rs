@@ -152,13 +152,11 @@ impl Job for Validation {
 }
 
 fn details(game: &Parsed<'_>) -> Details {
-    let value = |name| game.tags.get(name).map(|tag| tag.value().into_owned()).unwrap_or_default();
-    let is_recorded = game.marker.is_some() || game.tags.get("Result").is_some();
     Details {
-        white: value("White"),
-        black: value("Black"),
-        date: value("Date"),
-        result: Some(game.result()).filter(|_| is_recorded).map_or("", Outcome::as_str),
+        white: game.tags.text("White"),
+        black: game.tags.text("Black"),
+        date: game.tags.text("Date"),
+        result: game.recorded_result().map_or("", Outcome::as_str),
         ..Details::default()
     }
 }

@@ -4,7 +4,7 @@ use shakmaty::Outcome;
 
 use super::findings::Findings;
 use crate::football;
-use crate::pgn::{Ending, Flaws, Parsed, Position, Quoted, Replayed, Rule};
+use crate::pgn::{Ending, Flaws, Parsed, Position, Quoted, Replayed, Rule, Termination};
 
 /// Returns the result to export: the recorded one, or the board's where that is `*`.
 pub fn check(
@@ -17,7 +17,8 @@ pub fn check(
     let place = game.marker.map(|(_, span)| span).or(game.tags.get("Result").map(|tag| tag.span()));
     let is_drive = matches!(replayed.end, Some(Position::Football(..)));
     let board_has_a_say = is_drive || ending.is_some_and(|ending| ending.result != recorded);
-    if !tag_agrees(game, findings) || !board_has_a_say || game.tags.records_ruling() {
+    let is_ruled = || Termination::of(&game.tags) != Termination::Normal;
+    if !tag_agrees(game, findings) || !board_has_a_say || is_ruled() {
         return recorded;
     }
     match (ending, place) {

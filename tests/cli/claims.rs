@@ -1,1 +1,12 @@
-//! `linesman claims`.
+mod audit;
+mod ruling;
+
+use crate::harness::{Run, Scratch};
+
+/// Both knights go out and back, which repeats the position before.
+const SHUFFLE: &str = "Nf3 Nf6 Ng1 Ng8 ";
+
+/// Runs `claims` on `text` as the file `g.pgn`.
+fn claims(text: impl AsRef<[u8]>, flags: &str) -> Run {
+    Scratch::new().write("g.pgn", text).run(&format!("claims g.pgn {flags}"))
+}

@@ -1,7 +1,5 @@
 //! Running the binary in a scratch folder, and reading what it printed and wrote.
 
-#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
-
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +20,18 @@ pub fn rows(csv: &str) -> Vec<Row> {
 /// A file or folder of the repository.
 pub fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// The model-labelled answers in a fixture folder's `expected.tsv`, each with its file's contents.
+pub fn cases(kind: &str) -> Vec<(Row, Vec<u8>)> {
+    let folder = project_path("tests/fixtures").join(kind);
+    let mut table = csv::ReaderBuilder::new();
+    let table = table.delimiter(b'\t').quoting(false).from_path(folder.join("expected.tsv"));
+    let with_contents = |case: Row| {
+        let contents = fs::read(folder.join(&case["file"])).unwrap();
+        (case, contents)
+    };
+    table.unwrap().deserialize().map(Result::unwrap).map(with_contents).collect()
 }
 
 /// An empty working folder.

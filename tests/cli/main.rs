@@ -1,5 +1,7 @@
 //! The binary, run as a user runs it. One module a subcommand.
 
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
 mod harness;
 
 mod balance;
@@ -7,6 +9,7 @@ mod claims;
 mod conventions;
 mod folder;
 mod formations;
+#[cfg(unix)]
 mod r#match;
 mod perft;
 mod rules;

@@ -1,5 +1,3 @@
-#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
-
 mod cases;
 mod findings;
 mod inputs;

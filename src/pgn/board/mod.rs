@@ -2,8 +2,6 @@
 
 mod direct;
 mod illegal;
-
-mod repetition;
 mod resolve;
 mod start;
 
@@ -13,7 +11,6 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Move, MoveList, Outcome, Position as _};
 
 pub use self::illegal::{LostRights, Refusal};
-pub use self::repetition::Repetitions;
 pub use self::resolve::Leniency;
 pub use self::start::start_position;
 use crate::football::{self, Readings};

@@ -84,6 +84,11 @@ impl Parsed<'_> {
         let marker = self.marker.map(|(result, _)| result).filter(|result| result.is_known());
         marker.or_else(|| self.tags.get("Result")?.result()).unwrap_or(Outcome::Unknown)
     }
+
+    /// The same, unless the game has neither a marker nor the tag.
+    pub fn recorded_result(&self) -> Option<Outcome> {
+        (self.marker.is_some() || self.tags.get("Result").is_some()).then(|| self.result())
+    }
 }
 
 pub fn parse<'a>(source: Source<'a>, tokens: &mut impl Tokens) -> Parsed<'a> {

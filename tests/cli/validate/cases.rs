@@ -1,25 +1,11 @@
 //! The files in `tests/fixtures/pgn`, against the model-labelled answers in its `expected.tsv`.
 
-use std::fs;
-
 use super::{diagnostics, validate};
-use crate::harness::{Row, project_path, rows};
-
-fn cases() -> Vec<(Row, Vec<u8>)> {
-    let folder = project_path("tests/fixtures/pgn");
-    let mut table = csv::ReaderBuilder::new();
-    let mut table =
-        table.delimiter(b'\t').quoting(false).from_path(folder.join("expected.tsv")).unwrap();
-    let cases = table.deserialize::<Row>().map(Result::unwrap);
-    cases
-        .map(|case| (fs::read(folder.join(&case["file"])).unwrap(), case))
-        .map(|(text, case)| (case, text))
-        .collect()
-}
+use crate::harness::{Row, cases, rows};
 
 #[test]
 fn each_case_has_its_games_and_its_exit_status() {
-    for (case, text) in cases() {
+    for (case, text) in cases("pgn") {
         let run = validate(&text, "--csv -");
         let games = rows(&run.stdout);
         let is_valid = |game: &&Row| game["status"] == "valid";
@@ -43,7 +29,7 @@ fn each_case_has_its_games_and_its_exit_status() {
 
 #[test]
 fn ordinary_files_are_quiet_and_one_fault_gives_one_error() {
-    for (case, text) in cases() {
+    for (case, text) in cases("pgn") {
         let found = diagnostics(&validate(text, "--format json").stdout);
         let errors: Vec<_> = found.iter().filter(|found| found["severity"] == "error").collect();
         let as_expected = match &*case["class"] {

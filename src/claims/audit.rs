@@ -1,0 +1,216 @@
+//! The audit of one game: its claims, its final position and its result.
+
+use shakmaty::{Chess, Color, Outcome, Position as _};
+
+use super::ending::{End, FinalPosition};
+use super::laws::{Era, LawsChoice};
+use super::main_line::{MainLine, Obstacle};
+use super::solver::Effort;
+use super::timeline::{Firsts, Moment, OpenClaims, Timeline};
+use super::verdict::{Case, DRAW, Ground};
+use super::{DrawRule, Players, evidence, stated};
+use crate::pgn::{Job, Parsed, Position, Source, Termination};
+use crate::spelling::keyword;
+
+keyword! {
+    #[derive(Default)]
+    pub enum Status {
+        #[default]
+        Audited,
+        /// Its main line cannot be replayed
+        Invalid,
+        /// It is in a variant with other rules
+        NotCovered,
+    }
+
+    /// Whether a recorded result may stand.
+    #[derive(Default)]
+    pub enum Approval {
+        Yes,
+        No,
+        #[default]
+        Undecided,
+    }
+}
+
+/// The job of auditing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Auditor {
+    pub laws: LawsChoice,
+    pub effort: Effort,
+    /// Whether every game needs its [`Details`], and not only those with something to show.
+    pub wants_details: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Audit {
+    pub status: Status,
+    pub recorded: Option<Outcome>,
+    /// As far as the main line could be played.
+    pub plies: Option<Moment>,
+    pub firsts: Firsts,
+    pub open_claims: OpenClaims,
+    pub end: Option<End>,
+    pub statement: Option<Statement>,
+    pub lawful: Option<Outcome>,
+    pub result_ok: Approval,
+    /// When the loser could first have claimed a draw.
+    pub missed_claim: Option<Moment>,
+    pub details: Option<Box<Details>>,
+}
+
+/// A rule that the game is said to have been drawn by.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub rule: DrawRule,
+    pub is_true: bool,
+}
+
+/// The parts of an audit that are text, or that take a second replay.
+#[derive(Debug, Default)]
+pub struct Details {
+    pub players: Players,
+    pub date: String,
+    pub era: Option<Era>,
+    /// What the result rests on, or why there is no audit.
+    pub reason: Option<String>,
+    /// Why the statement is false.
+    pub rebuttal: Option<String>,
+    pub dead_from: Option<Moment>,
+    pub final_fen: Option<String>,
+    /// Where in the game's text the main line breaks off.
+    pub fault_offset: usize,
+}
+
+impl Audit {
+    /// For a game that could not even be read.
+    pub fn unread(reason: String) -> Self {
+        let details = Details { reason: Some(reason), ..Details::default() };
+        Self { status: Status::Invalid, details: Some(Box::new(details)), ..Self::default() }
+    }
+
+    pub fn has_false_statement(&self) -> bool {
+        self.statement.is_some_and(|statement| !statement.is_true)
+    }
+}
+
+impl Job for Auditor {
+    type Outcome = Audit;
+
+    fn examine(&self, source: Source<'_>) -> (Audit, usize) {
+        let line = MainLine::<Timeline>::replay(source);
+        let mut audit = Audit {
+            recorded: line.game.recorded_result(),
+            plies: line.follower.as_ref().map(|_| line.length),
+            firsts: line.follower.as_ref().map(|timeline| timeline.firsts).unwrap_or_default(),
+            ..Audit::default()
+        };
+        match (&line.end, &line.follower) {
+            (Ok(chess), Some(timeline)) => self.judge(source, &line, chess, timeline, &mut audit),
+            (Ok(_), None) => unreachable!("a line that ends in chess starts in chess"),
+            (Err(obstacle), _) => {
+                let (status, fault_offset) = match obstacle {
+                    Obstacle::Invalid { span, .. } => (Status::Invalid, span.start),
+                    Obstacle::NotCovered(_) => (Status::NotCovered, 0),
+                };
+                let reason = Some(obstacle.to_string());
+                audit.status = status;
+                audit.details =
+                    Some(Box::new(Details { reason, fault_offset, ..heading(&line.game) }));
+            }
+        }
+        (audit, line.game.length)
+    }
+
+    fn weight(audit: &Audit) -> usize {
+        audit.details.as_ref().map_or(0, |details| {
+            let Players { white, black } = &details.players;
+            let optional = [&details.reason, &details.rebuttal, &details.final_fen];
+            let texts =
+                [white, black, &details.date].into_iter().chain(optional.into_iter().flatten());
+            size_of::<Details>() + texts.map(String::capacity).sum::<usize>()
+        })
+    }
+}
+
+impl Auditor {
+    fn judge(
+        &self,
+        source: Source<'_>,
+        line: &MainLine<'_, Timeline>,
+        chess: &Chess,
+        timeline: &Timeline,
+        audit: &mut Audit,
+    ) {
+        let (tags, recorded) = (&line.game.tags, line.game.result());
+        let comments = || line.closing_comments.iter().map(|span| span.of(source.text));
+        let termination = match Termination::of(tags) {
+            Termination::Normal if recorded != DRAW && stated::loss_on_time(comments()) => {
+                Termination::Time
+            }
+            tagged => tagged,
+        };
+        let last = FinalPosition::new(chess, source, self.effort);
+        let end = last.end(recorded.winner().unwrap_or(Color::White));
+        let case = Case { recorded, termination, timeline, last: &last, end };
+        let era = self.laws.era(tags);
+        let ground = case.ground(era);
+        let contradiction = contradiction(&line.game);
+
+        audit.end = Some(end);
+        audit.open_claims = timeline.open_claims(chess);
+        audit.lawful =
+            case.lawful(&ground).filter(|_| contradiction.is_none() || ground != Ground::Record);
+        audit.result_ok = match audit.lawful {
+            _ if contradiction.is_some() => Approval::No,
+            // A game that was left unscored has no result to overturn.
+            Some(lawful) if lawful == recorded || recorded.is_unknown() => Approval::Yes,
+            Some(_) => Approval::No,
+            None => Approval::Undecided,
+        };
+        let winner = recorded.winner().filter(|_| audit.result_ok != Approval::No);
+        audit.missed_claim = winner.and_then(|winner| timeline.firsts.chance[!winner]);
+        let in_remarks =
+            || (recorded == DRAW).then(|| stated::in_remarks(tags, comments())).flatten();
+        let stated = stated::in_tags(tags).or_else(in_remarks);
+        audit.statement =
+            stated.map(|rule| Statement { rule, is_true: timeline.meets(rule, chess) });
+
+        if self.wants_details || audit.result_ok != Approval::Yes || audit.has_false_statement() {
+            let false_statement = audit.statement.filter(|statement| !statement.is_true);
+            audit.details = Some(Box::new(Details {
+                era: Some(era),
+                reason: joined(contradiction.into_iter().chain(case.reason(&ground))),
+                rebuttal: false_statement.and_then(|statement| rebuttal(statement.rule, &last)),
+                dead_from: matches!(end, End::Insufficient | End::Dead).then(|| last.dead_from()),
+                final_fen: Some(Position::Chess(chess.clone()).fen()),
+                ..heading(&line.game)
+            }));
+        }
+    }
+}
+
+fn heading(game: &Parsed<'_>) -> Details {
+    let date = game.tags.get("Date").or_else(|| game.tags.get("UTCDate"));
+    let date = date.map(|tag| tag.value().into_owned()).unwrap_or_default();
+    Details { players: Players::of(&game.tags), date, ..Details::default() }
+}
+
+fn contradiction(game: &Parsed<'_>) -> Option<String> {
+    let (marker, tagged) = (game.marker?.0, game.tags.get("Result")?.result()?);
+    (marker != tagged && marker.is_known() && tagged.is_known())
+        .then(|| format!("the moves end in {marker}, but the Result tag says {tagged}"))
+}
+
+fn rebuttal(rule: DrawRule, last: &FinalPosition<'_>) -> Option<String> {
+    let sheet = last.scoresheet();
+    let opening = format!("the final position does not allow a draw by {}", rule.cited());
+    let is_over = last.chess.legal_moves().is_empty();
+    let over = is_over.then(|| "the player to move has no legal move".to_owned());
+    joined([opening].into_iter().chain(over).chain(evidence::of(rule, sheet, sheet.end())))
+}
+
+/// Clauses with semicolons between them, unless there are none.
+pub fn joined(clauses: impl IntoIterator<Item = String>) -> Option<String> {
+    clauses.into_iter().reduce(|text, clause| text + "; " + &clause)
+}

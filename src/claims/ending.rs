@@ -1,0 +1,123 @@
+//! How a game's final position stands. Each costly question is asked only if it is needed.
+
+use std::cell::OnceCell;
+
+use shakmaty::{ByColor, Chess, Color, Position as _};
+
+use super::main_line::MainLine;
+use super::scoresheet::Scoresheet;
+use super::solver::{self, Effort, Prospect};
+use super::timeline::Moment;
+use crate::pgn::{Position, Source};
+use crate::spelling::keyword;
+
+keyword! {
+    pub enum End {
+        Checkmate,
+        Stalemate,
+        /// Dead for want of material
+        Insufficient,
+        /// Dead for any other reason
+        Dead,
+        None,
+    }
+}
+
+pub struct FinalPosition<'a> {
+    pub chess: &'a Chess,
+    pub effort: Effort,
+    source: Source<'a>,
+    prospects: ByColor<OnceCell<Prospect>>,
+    scoresheet: OnceCell<Scoresheet>,
+    dead_from: OnceCell<Moment>,
+}
+
+impl<'a> FinalPosition<'a> {
+    /// `chess` is where the main line of `source` ends.
+    pub fn new(chess: &'a Chess, source: Source<'a>, effort: Effort) -> Self {
+        Self {
+            chess,
+            effort,
+            source,
+            prospects: ByColor::default(),
+            scoresheet: OnceCell::new(),
+            dead_from: OnceCell::new(),
+        }
+    }
+
+    /// Asks about `first` before the other side, which one that can mate makes needless.
+    pub fn end(&self, first: Color) -> End {
+        if Position::Chess(self.chess.clone()).ending().is_some() {
+            if self.chess.is_check() { End::Checkmate } else { End::Stalemate }
+        } else if self.chess.is_insufficient_material() {
+            End::Insufficient
+        } else if [first, !first].iter().all(|&side| *self.prospect(side) == Prospect::CannotMate) {
+            End::Dead
+        } else {
+            End::None
+        }
+    }
+
+    pub fn prospect(&self, side: Color) -> &Prospect {
+        self.prospects[side].get_or_init(|| solver::prospect(self.chess, side, self.effort))
+    }
+
+    /// The same by the full search, whatever the effort.
+    pub fn full_prospect(&self, side: Color) -> Prospect {
+        match self.effort {
+            Effort::Full => self.prospect(side).clone(),
+            Effort::Fast => solver::prospect(self.chess, side, Effort::Full),
+        }
+    }
+
+    pub fn scoresheet(&self) -> &Scoresheet {
+        let replay = || MainLine::replay(self.source).follower.expect("it has been played before");
+        self.scoresheet.get_or_init(replay)
+    }
+
+    /// For a dead position, the earliest moment at which it is proved to be so.
+    pub fn dead_from(&self) -> Moment {
+        *self.dead_from.get_or_init(|| {
+            let sheet = self.scoresheet();
+            first_of_last_run(sheet.end(), |moment| {
+                let chess = sheet.position(moment);
+                let prospect = |side| solver::prospect(&chess, side, self.effort);
+                Color::ALL.into_iter().all(|side| prospect(side) == Prospect::CannotMate)
+            })
+        })
+    }
+}
+
+/// The first moment of those up to `end` for which something holds. A dead position stays dead, so
+/// stepping back by doubling strides and then halving takes few questions, however long the game.
+fn first_of_last_run(end: Moment, holds: impl Fn(Moment) -> bool) -> Moment {
+    let (mut first, mut stride) = (end.0, 1);
+    let mut last_without = loop {
+        let Some(earlier) = first.checked_sub(stride.min(first).max(1)) else {
+            return Moment::START;
+        };
+        if !holds(Moment(earlier)) {
+            break earlier;
+        }
+        (first, stride) = (earlier, stride * 2);
+    };
+    while first - last_without > 1 {
+        let middle = last_without.midpoint(first);
+        *(if holds(Moment(middle)) { &mut first } else { &mut last_without }) = middle;
+    }
+    Moment(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_of_a_run_is_found_wherever_it_lies() {
+        for end in 0..40 {
+            for start in (0..=end).map(Moment) {
+                assert_eq!(first_of_last_run(Moment(end), |moment| moment >= start), start);
+            }
+        }
+    }
+}

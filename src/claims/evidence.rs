@@ -1,0 +1,115 @@
+//! The facts that a claim stands or falls by, in words. Each is a clause without a full stop.
+
+use shakmaty::{Bitboard, Chess, Color, Position as _, Rank};
+
+use super::DrawRule;
+use super::history::rights;
+use super::scoresheet::Scoresheet;
+use super::timeline::Moment;
+use crate::output::text::{counted, grouped, listed};
+use crate::pgn::side_name;
+
+/// How many moments one list names.
+const MOST_LISTED: usize = 6;
+
+/// How a position stands under a rule.
+pub fn of(rule: DrawRule, sheet: &Scoresheet, now: Moment) -> Vec<String> {
+    match rule {
+        DrawRule::Threefold | DrawRule::Fivefold => occurrences(sheet, now),
+        DrawRule::Fifty | DrawRule::Seventyfive => quiet_moves(rule, sheet, now),
+    }
+}
+
+/// The moments at which the men stood as they do now, grouped by what else differed.
+fn occurrences(sheet: &Scoresheet, now: Moment) -> Vec<String> {
+    let present = sheet.position(now);
+    let since = Moment(now.0.saturating_sub(present.halfmoves()));
+    let mut groups: Vec<(Option<String>, Moments)> = vec![(None, Moments::default())];
+    for (moment, then) in sheet.positions(since, now) {
+        if then.board() == present.board() {
+            let difference = difference(&then, &present);
+            match groups.iter_mut().find(|(known, _)| *known == difference) {
+                Some((_, moments)) => moments.push(moment),
+                None => groups.push((difference, Moments { first: vec![moment], count: 1 })),
+            }
+        }
+    }
+    let clause = |(difference, moments): &(Option<String>, Moments)| {
+        let when = moments.listed(sheet);
+        match (difference, moments.count) {
+            (None, 1) => format!("it stood only once, {when}"),
+            (None, 2) => format!("it stood twice, {when}"),
+            (None, count) => format!("it stood {} times, {when}", grouped(count)),
+            (Some(difference), _) => {
+                format!("{when} it had the same placement, but {difference} (FIDE article 9.2.3)")
+            }
+        }
+    };
+    groups.iter().map(clause).collect()
+}
+
+/// What tells an earlier position from one with the same placement.
+fn difference(then: &Chess, present: &Chess) -> Option<String> {
+    if then.turn() != present.turn() {
+        return Some(format!("{} was to move", side_name(then.turn())));
+    }
+    let lost = rights(then) & !rights(present);
+    let castling = Color::ALL.into_iter().filter_map(|color| {
+        let (rooks, king) = (lost & color.backrank(), then.board().king_of(color)?);
+        let wing = match rooks.single_square() {
+            Some(rook) if rook < king => " queenside",
+            Some(_) => " kingside",
+            None => "",
+        };
+        rooks.any().then(|| format!("{} could still castle{wing}", side_name(color)))
+    });
+    let en_passant = (lost & (Bitboard::from(Rank::Third) | Rank::Sixth))
+        .first()
+        .map(|square| format!("{} could capture en passant on {square}", side_name(then.turn())));
+    lost.any().then(|| listed(castling.chain(en_passant), "and"))
+}
+
+#[derive(Default)]
+struct Moments {
+    first: Vec<Moment>,
+    count: u64,
+}
+
+impl Moments {
+    fn push(&mut self, moment: Moment) {
+        self.count += 1;
+        if self.first.len() < MOST_LISTED {
+            self.first.push(moment);
+        }
+    }
+
+    fn listed(&self, sheet: &Scoresheet) -> String {
+        let more = self.count - self.first.len() as u64;
+        let more = (more > 0).then(|| format!("{} more", grouped(more)));
+        listed(self.first.iter().map(|&moment| sheet.when(moment)).chain(more), "and")
+    }
+}
+
+fn quiet_moves(rule: DrawRule, sheet: &Scoresheet, now: Moment) -> Vec<String> {
+    let present = sheet.position(now);
+    let clock = present.halfmoves();
+    let (each, mover) = (u64::from(clock / 2), present.turn());
+    let moves = if clock.is_multiple_of(2) {
+        format!("{} by each side", counted(each, "move"))
+    } else {
+        let (ahead, behind) = (side_name(!mover), side_name(mover));
+        format!("{} by {ahead} and {} by {behind}", counted(each + 1, "move"), grouped(each))
+    };
+    let only = if rule.quiet_plies().is_some_and(|needed| clock < needed) { "only " } else { "" };
+
+    let reset = Moment(now.0.saturating_sub(clock));
+    let origin = match (sheet.last_move(reset), sheet.position(Moment::START).halfmoves()) {
+        (Some(last), _) if last.contains('x') => format!("the last capture was {last}"),
+        (Some(last), _) => format!("the last pawn move was {last}"),
+        (None, 0) => "the count runs from the start".to_owned(),
+        (None, given) => {
+            format!("the FEN tag starts the count at {}", counted(given.into(), "ply"))
+        }
+    };
+    vec![format!("{only}{moves} without a capture or pawn move"), origin]
+}

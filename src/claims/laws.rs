@@ -1,0 +1,186 @@
+//! The editions of the FIDE Laws of Chess that changed how a game is drawn, and which apply.
+
+use std::str::FromStr;
+
+use crate::pgn::Tags;
+
+/// The Laws from one change to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Laws {
+    Before2014,
+    /// 75 moves end a game, and so do five occurrences on consecutive alternate moves.
+    Of2014,
+    /// Any five occurrences end a game (article 9.6.1).
+    Of2017,
+    /// Resigning to a side that cannot mate is a draw (article 5.1.2).
+    Of2023,
+}
+
+/// A year, a month and a day.
+type Day = [u16; 3];
+
+impl Laws {
+    const ALL: [Self; 4] = [Self::Before2014, Self::Of2014, Self::Of2017, Self::Of2023];
+
+    /// As a report names the edition.
+    pub fn name(self) -> &'static str {
+        ["before-2014", "2014", "2017", "2023"][self as usize]
+    }
+
+    fn on(day: Day) -> Self {
+        Self::ALL.into_iter().rfind(|laws| laws.first_day() <= day).unwrap_or(Self::Before2014)
+    }
+
+    fn first_day(self) -> Day {
+        match self {
+            Self::Before2014 => [0, 0, 0],
+            Self::Of2014 => [2014, 7, 1],
+            Self::Of2017 => [2017, 7, 1],
+            Self::Of2023 => [2023, 1, 1],
+        }
+    }
+}
+
+/// The editions that a game may have been played under. A date such as `2014.??.??` leaves two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Era {
+    pub earliest: Laws,
+    pub latest: Laws,
+}
+
+impl Era {
+    const TODAY: Self = Self::only(Laws::Of2023);
+
+    const fn only(laws: Laws) -> Self {
+        Self { earliest: laws, latest: laws }
+    }
+
+    pub fn editions(self) -> impl Iterator<Item = Laws> {
+        Laws::ALL.into_iter().filter(move |laws| (self.earliest..=self.latest).contains(laws))
+    }
+
+    /// Goes by the first tag that settles it. Lichess's older exports have only `UTCDate`.
+    fn of_game(tags: &Tags<'_>) -> Self {
+        let of_tag = |name| Self::of_date(tags.get(name)?.raw());
+        let mut eras = ["Date", "UTCDate", "EventDate"].into_iter().filter_map(of_tag);
+        match eras.next() {
+            Some(era) if era.earliest == era.latest => era,
+            Some(era) => eras.find(|other| other.settles(era)).unwrap_or(era),
+            None => Self::TODAY,
+        }
+    }
+
+    fn settles(self, wider: Self) -> bool {
+        self.earliest == self.latest && wider.editions().any(|laws| laws == self.latest)
+    }
+
+    /// `None` if the date says nothing of the year. Unless the year comes first, days cannot be
+    /// told from months, and only the year is used.
+    fn of_date(date: &[u8]) -> Option<Self> {
+        let parts = date.split(|&byte| !byte.is_ascii_digit() && byte != b'?');
+        let mut parts = parts.filter(|part| !part.is_empty()).enumerate();
+        let (index, year) = parts.find(|(_, part)| matches!(part.len(), 4 | 8))?;
+        // `20170701` runs its parts together.
+        let (year, rest) = year.split_at(4);
+        if matches!(year[0], b'?' | b'0') {
+            return None;
+        }
+        let month = rest.get(..2).or_else(|| Some(parts.next()?.1)).filter(|_| index == 0);
+        let month = month.filter(|month| month.len() <= 2).and_then(|month| {
+            let (first, last) = (number(month, 0).max(1), number(month, 9).min(12));
+            (first <= last).then_some((first, last))
+        });
+        // Every change has come on the first of a month.
+        let (first, last) = month.unwrap_or((1, 12));
+        Some(Self {
+            earliest: Laws::on([number(year, 0), first, 1]),
+            latest: Laws::on([number(year, 9), last, 1]),
+        })
+    }
+}
+
+/// Up to four digits as a number, with `unknown` for each that is not given.
+fn number(digits: &[u8], unknown: u8) -> u16 {
+    let digit = |byte: u8| if byte.is_ascii_digit() { byte - b'0' } else { unknown };
+    digits.iter().fold(0, |number, &byte| number * 10 + u16::from(digit(byte)))
+}
+
+/// The value of `--laws`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LawsChoice {
+    #[default]
+    ByDate,
+    Fixed(Laws),
+}
+
+impl LawsChoice {
+    pub fn era(self, tags: &Tags<'_>) -> Era {
+        match self {
+            Self::ByDate => Era::of_game(tags),
+            Self::Fixed(laws) => Era::only(laws),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("write `auto`, or a year in four digits such as 2017")]
+pub struct BadLaws;
+
+impl FromStr for LawsChoice {
+    type Err = BadLaws;
+
+    /// A year stands for the Laws in force at its end.
+    fn from_str(text: &str) -> Result<Self, BadLaws> {
+        match text.parse() {
+            Ok(year @ 1000..=9999) => Ok(Self::Fixed(Laws::on([year, 12, 31]))),
+            _ if text.eq_ignore_ascii_case("auto") => Ok(Self::ByDate),
+            _ => Err(BadLaws),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn editions(date: &str) -> Option<String> {
+        let names = Era::of_date(date.as_bytes())?.editions().map(Laws::name);
+        Some(names.collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn each_change_applies_from_its_own_day() {
+        for (date, laws) in [
+            ("2014.06.30", "before-2014"),
+            ("2014.07.01", "2014"),
+            ("2017-6-30", "2014"),
+            ("20170701", "2017"),
+            ("2022/12/31", "2017"),
+            ("2023.01.01", "2023"),
+        ] {
+            assert_eq!(editions(date).as_deref(), Some(laws), "{date}");
+        }
+    }
+
+    #[test]
+    fn a_partial_date_leaves_every_edition_that_it_could_fall_under() {
+        for (date, laws) in [
+            ("19??.??.??", "before-2014"),
+            ("2014.??.??", "before-2014 2014"),
+            ("2014.00.00", "before-2014 2014"),
+            ("2014.1?.??", "2014"),
+            ("201?.??.??", "before-2014 2014 2017"),
+            ("03.08.2017", "2014 2017"),
+            ("2023", "2023"),
+        ] {
+            assert_eq!(editions(date).as_deref(), Some(laws), "{date}");
+        }
+    }
+
+    #[test]
+    fn a_date_without_a_year_is_no_date() {
+        for date in ["", "?", "????.07.01", "0000.00.00", "spring", "123456789012"] {
+            assert_eq!(editions(date), None, "{date}");
+        }
+    }
+}

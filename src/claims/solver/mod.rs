@@ -1,0 +1,139 @@
+//! Whether a side can still mate by any series of legal moves (FIDE articles 5.1.2, 5.2.2, 6.9).
+//!
+//! This is the only module that knows chasolver and the `chess` crate under it. Every bound is a
+//! count of positions and never a time, so an answer is the same on any machine and any thread.
+
+mod rehearsal;
+
+use std::panic;
+
+use chasolver::Winnability;
+use shakmaty::uci::UciMove;
+use shakmaty::{
+    Bitboard, CastlingSide, Chess, Color, File, Move, Position as _, Rank, Role, Square,
+};
+
+/// The most positions that chasolver's full search visits, in round figures: a million in its
+/// early phases and 2^24 in its last.
+pub const SEARCH_BOUND: &str = "18 million positions";
+
+/// The `chess` crate's move list has room for so many men, and is filled without a check.
+const MOST_MEN: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// Looks only for a proof that there is no mate, and finds nearly all that real games have.
+    #[default]
+    Fast,
+    /// Also looks for the mate.
+    Full,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// These moves, by both sides, end in the side's mate.
+    CanMate(Vec<Move>),
+    CannotMate,
+    Unknown,
+}
+
+pub fn prospect(chess: &Chess, side: Color, effort: Effort) -> Prospect {
+    if chess.has_insufficient_material(side) {
+        return Prospect::CannotMate;
+    }
+    let question = Question { chess, side };
+    // Nothing is shared with the solver, so a panic in it can spoil nothing but its answer.
+    panic::catch_unwind(|| question.answer(effort)).ok().flatten().unwrap_or(Prospect::Unknown)
+}
+
+/// The solver is always asked about White, so the board is turned over for Black.
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    chess: &'a Chess,
+    side: Color,
+}
+
+impl Question<'_> {
+    fn answer(self, effort: Effort) -> Option<Prospect> {
+        let board = self.board()?;
+        let fast_test_is_safe = rehearsal::is_short(&board);
+        if fast_test_is_safe && chasolver::is_unwinnable_fast(&board, chess::Color::White) {
+            return self.no_mate();
+        }
+        if fast_test_is_safe && effort == Effort::Fast {
+            return None;
+        }
+        match chasolver::winnability(&board, chess::Color::White)? {
+            Winnability::Winnable { helpmate } => self.confirmed(&helpmate).map(Prospect::CanMate),
+            Winnability::Unwinnable => self.no_mate(),
+        }
+    }
+
+    /// A proof that overlooked some way of castling is no proof.
+    fn no_mate(self) -> Option<Prospect> {
+        let rights = self.chess.castles().castling_rights();
+        (rights == self.standard_rights()).then_some(Prospect::CannotMate)
+    }
+
+    /// The rooks that may castle as in standard chess, which is all that the solver knows.
+    fn standard_rights(self) -> Bitboard {
+        let board = self.chess.board();
+        let at_home = |color: &Color| {
+            board.king_of(*color) == Some(Square::from_coords(File::E, color.backrank()))
+        };
+        let ranks = Color::ALL.iter().filter(|color| at_home(color)).map(|color| color.backrank());
+        let ranks = ranks.fold(Bitboard::EMPTY, |all, rank| all | rank);
+        self.chess.castles().castling_rights() & Bitboard::CORNERS & ranks
+    }
+
+    fn board(self) -> Option<chess::Board> {
+        let men = self.chess.board();
+        if men.white().count().max(men.black().count()) > MOST_MEN {
+            return None;
+        }
+        let mut builder = chess::BoardBuilder::new();
+        for (role, piece) in Role::ALL.into_iter().zip(chess::ALL_PIECES) {
+            for square in men.by_role(role) {
+                let color = self.color(Color::from_white(men.white().contains(square)));
+                builder.piece(chess::ALL_SQUARES[self.turned(square) as usize], piece, color);
+            }
+        }
+        for rook in self.standard_rights() {
+            let color = self.color(Color::from_white(rook.rank() == Rank::First));
+            let right = match CastlingSide::from_queen_side(rook.file() == File::A) {
+                CastlingSide::KingSide => chess::CastleRights::KingSide,
+                CastlingSide::QueenSide => chess::CastleRights::QueenSide,
+            };
+            builder.castle_rights(color, builder.get_castle_rights(color).add(right));
+        }
+        let en_passant = self.chess.legal_ep_square();
+        builder.en_passant(en_passant.map(|square| chess::ALL_FILES[square.file() as usize]));
+        builder.side_to_move(self.color(self.chess.turn())).try_into().ok()
+    }
+
+    fn color(self, color: Color) -> chess::Color {
+        if color == self.side { chess::Color::White } else { chess::Color::Black }
+    }
+
+    fn turned(self, square: Square) -> Square {
+        self.side.fold_wb(square, square.flip_vertical())
+    }
+
+    /// The solver's line, if it really is legal and really mates.
+    fn confirmed(self, helpmate: &[chess::ChessMove]) -> Option<Vec<Move>> {
+        let square = |square: chess::Square| self.turned(Square::ALL[square.to_index()]);
+        let mut chess = self.chess.clone();
+        let play = |theirs: &chess::ChessMove| {
+            let (from, to) = (square(theirs.get_source()), square(theirs.get_dest()));
+            let promotion = theirs.get_promotion().map(|piece| Role::ALL[piece.to_index()]);
+            let m = UciMove::Normal { from, to, promotion }.to_move(&chess).ok()?;
+            chess.play_unchecked(m);
+            Some(m)
+        };
+        let moves = helpmate.iter().map(play).collect::<Option<_>>()?;
+        (chess.is_checkmate() && chess.turn() != self.side).then_some(moves)
+    }
+}
+
+#[cfg(test)]
+mod tests;

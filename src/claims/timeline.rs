@@ -1,0 +1,204 @@
+//! When each draw rule first held in a game (FIDE articles 9.2, 9.3 and 9.6).
+
+use serde::Serialize;
+use shakmaty::{ByColor, Chess, Move, MoveList, Position as _};
+
+use super::history::{History, Standing};
+use super::laws::Laws;
+use super::rules::{Claim, DrawRule, FIFTY_MOVES, SEVENTY_FIVE_MOVES};
+
+/// The point after so many plies of the main line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Moment(pub u32);
+
+impl Moment {
+    pub const START: Self = Self(0);
+}
+
+/// The first moment of each rule, even if an earlier one had ended the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Firsts {
+    pub threefold: Option<Moment>,
+    pub threefold_by_move: Option<Moment>,
+    pub threefold_placement_only: Option<Moment>,
+    pub fivefold: Option<Moment>,
+    /// The same on consecutive alternate moves, as the Laws of 2014 required.
+    pub fivefold_in_a_row: Option<Moment>,
+    pub fifty: Option<Moment>,
+    pub fifty_by_move: Option<Moment>,
+    pub seventyfive: Option<Moment>,
+    /// When each player could first have claimed a draw of any kind.
+    pub chance: ByColor<Option<Moment>>,
+}
+
+impl Firsts {
+    /// When a claim first became available, outright or by a declared move.
+    pub fn of_claim(&self, claim: Claim) -> Option<Moment> {
+        let moments = match claim {
+            Claim::Threefold => [self.threefold, self.threefold_by_move],
+            Claim::Fifty => [self.fifty, self.fifty_by_move],
+        };
+        moments.into_iter().flatten().min()
+    }
+
+    /// The draw that needed no claim under these Laws (article 9.6).
+    pub fn automatic_draw(&self, laws: Laws) -> Option<(Moment, DrawRule)> {
+        let fivefold = match laws {
+            Laws::Before2014 => return None,
+            Laws::Of2014 => self.fivefold_in_a_row,
+            Laws::Of2017 | Laws::Of2023 => self.fivefold,
+        };
+        let draws = [(fivefold, DrawRule::Fivefold), (self.seventyfive, DrawRule::Seventyfive)];
+        draws.into_iter().filter_map(|(moment, rule)| Some((moment?, rule))).min()
+    }
+}
+
+/// What the player to move could claim in one position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OpenClaims {
+    pub threefold: bool,
+    pub threefold_by_move: bool,
+    pub fifty: bool,
+    pub fifty_by_move: bool,
+}
+
+impl OpenClaims {
+    pub fn any(self) -> bool {
+        self != Self::default()
+    }
+
+    /// The open ones, as a report names them.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            (self.threefold, "threefold"),
+            (self.threefold_by_move, "threefold_by_move"),
+            (self.fifty, "fifty"),
+            (self.fifty_by_move, "fifty_by_move"),
+        ];
+        all.into_iter().filter_map(|(is_open, name)| is_open.then_some(name))
+    }
+}
+
+/// Follows a line position by position. Its questions are about the newest one.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    history: History,
+    positions: u32,
+    standing: Option<Standing>,
+    /// When a placement last came back, with each side to move.
+    last_return: ByColor<Option<Moment>>,
+    pub firsts: Firsts,
+}
+
+impl Timeline {
+    pub fn new() -> Self {
+        Self {
+            history: History::new(),
+            positions: 0,
+            standing: None,
+            last_return: ByColor::default(),
+            firsts: Firsts::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, chess: &Chess) {
+        self.positions += 1;
+        let standing = self.history.record(chess);
+        self.standing = Some(standing);
+        if standing.look_alikes > 1 || self.may_repeat(chess) || is_nearly_fifty(chess) {
+            self.note_firsts(chess, standing);
+        }
+    }
+
+    #[inline]
+    fn now(&self) -> Moment {
+        Moment(self.positions.saturating_sub(1))
+    }
+
+    /// Whether some position that the next move could lead to may have stood twice.
+    #[inline]
+    fn may_repeat(&self, chess: &Chess) -> bool {
+        self.last_return[!chess.turn()]
+            .is_some_and(|then| self.now().0 - then.0 <= chess.halfmoves())
+    }
+
+    #[cold]
+    fn note_firsts(&mut self, chess: &Chess, standing: Standing) {
+        let now = self.now();
+        if standing.look_alikes > 1 {
+            self.last_return[chess.turn()] = Some(now);
+        }
+        let open = self.open_claims(chess);
+        let seventyfive = self.meets(DrawRule::Seventyfive, chess);
+        let firsts = &mut self.firsts;
+        for (holds, first) in [
+            (open.threefold, &mut firsts.threefold),
+            (open.threefold_by_move, &mut firsts.threefold_by_move),
+            (standing.look_alikes >= 3, &mut firsts.threefold_placement_only),
+            (standing.times >= 5, &mut firsts.fivefold),
+            (standing.in_a_row >= 5, &mut firsts.fivefold_in_a_row),
+            (open.fifty, &mut firsts.fifty),
+            (open.fifty_by_move, &mut firsts.fifty_by_move),
+            (seventyfive, &mut firsts.seventyfive),
+            (open.any(), &mut firsts.chance[chess.turn()]),
+        ] {
+            *first = first.or(holds.then_some(now));
+        }
+    }
+
+    /// How often the position has stood, up to 255.
+    pub fn times(&self) -> u8 {
+        self.standing.map_or(0, |standing| standing.times)
+    }
+
+    pub fn open_claims(&self, chess: &Chess) -> OpenClaims {
+        let threefold = self.times() >= 3;
+        if !self.may_repeat(chess) && !is_nearly_fifty(chess) {
+            return OpenClaims { threefold, ..OpenClaims::default() };
+        }
+        let moves = chess.legal_moves();
+        let by_move = |claim| moves.iter().any(|&m| self.may_declare(claim, chess, m));
+        OpenClaims {
+            threefold,
+            threefold_by_move: self.may_repeat(chess) && by_move(Claim::Threefold),
+            // Mate and stalemate have ended the game already (articles 5.1.1 and 5.2.1).
+            fifty: chess.halfmoves() >= FIFTY_MOVES && !moves.is_empty(),
+            fifty_by_move: by_move(Claim::Fifty),
+        }
+    }
+
+    /// Whether declaring a legal move makes a claim correct. Article 9.3.1 allows even a mate.
+    pub fn may_declare(&self, claim: Claim, chess: &Chess, m: Move) -> bool {
+        match claim {
+            Claim::Threefold => self.history.completes_threefold(chess, m),
+            Claim::Fifty => is_nearly_fifty(chess) && !m.is_zeroing(),
+        }
+    }
+
+    pub fn moves_to_declare(&self, claim: Claim, chess: &Chess) -> MoveList {
+        let mut moves = chess.legal_moves();
+        moves.retain(|m| self.may_declare(claim, chess, *m));
+        moves
+    }
+
+    /// Whether a rule could draw the game here, with a declared move if need be.
+    pub fn meets(&self, rule: DrawRule, chess: &Chess) -> bool {
+        match rule {
+            DrawRule::Threefold => self.times() >= 3 || self.open_claims(chess).threefold_by_move,
+            DrawRule::Fifty => {
+                let open = self.open_claims(chess);
+                open.fifty || open.fifty_by_move
+            }
+            DrawRule::Fivefold => self.times() >= 5,
+            DrawRule::Seventyfive => {
+                chess.halfmoves() >= SEVENTY_FIVE_MOVES && !chess.legal_moves().is_empty()
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_nearly_fifty(chess: &Chess) -> bool {
+    chess.halfmoves() >= FIFTY_MOVES - 1
+}

@@ -1,0 +1,108 @@
+//! Auditing an archive: where each game's audit goes.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::Args;
+use crate::claims::{Audit, Auditor, Effort, Row, Totals};
+use crate::cli::destination::{Destination, is_stdout};
+use crate::cli::screen::{Screen, Stream};
+use crate::cli::{Console, Status};
+use crate::output::report::Report;
+use crate::output::text::printable;
+use crate::pgn::{Content, Item, Rule, Severity};
+
+pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
+    let archive = args.reading.open(console)?;
+    let effort = if args.deep { Effort::Full } else { Effort::Fast };
+    let job = Auditor { laws: args.laws, effort, wants_details: args.csv.is_some() };
+    let csv = args.csv.as_ref().map(|path| Destination::open(path, &archive.inputs.files));
+    let displaced = args.csv.as_deref().is_some_and(is_stdout);
+    let stream = if displaced { Stream::Stderr } else { Stream::Stdout };
+    let mut outputs = Outputs {
+        csv: csv.transpose()?.map(Report::new).transpose()?,
+        screen: Screen::open(stream, &archive, console)?,
+        totals: Totals::default(),
+        status: Status::Success,
+    };
+    archive.run(&job, |item| outputs.take(item))?;
+    Ok(outputs.finish(console)?)
+}
+
+struct Outputs<'a> {
+    screen: Screen<'a>,
+    csv: Option<Report<Destination, Row>>,
+    totals: Totals,
+    status: Status,
+}
+
+impl Outputs<'_> {
+    fn take(&mut self, item: Item<'_, Audit>) -> io::Result<()> {
+        let Item { file, context, span, locator, content } = item;
+        let line_at = |offset: usize| {
+            let mut locator = locator;
+            locator.advance(&span.of(context)[..offset]);
+            locator.place().line
+        };
+        let (game, audit) = match content {
+            Content::Game(number, audit) => (number, audit),
+            Content::Oversize(number, message) => (number, Audit::unread(message)),
+            Content::Unreadable(error) => {
+                return self.screen.fail(format_args!("cannot read {file}: {error}"));
+            }
+            // Of what stands between games, only that which may hide one matters here.
+            Content::Flaw(rule, within, message)
+                if rule.severity() == Severity::Error || rule == Rule::SkippedMoves =>
+            {
+                let place = format!("{file}:{}", line_at(within.start));
+                return self.show(rule.severity(), &message, &place, None);
+            }
+            Content::Flaw(..) | Content::Overflow => return Ok(()),
+        };
+
+        if let Some(details) = &audit.details {
+            for finding in audit.findings() {
+                let mut place = format!("{file}:{}, game {game}", line_at(details.fault_offset));
+                if details.players.are_named() {
+                    place = format!("{place}: {}", details.players);
+                }
+                self.show(finding.severity, &finding.title, &place, Some(finding.reason))?;
+            }
+        }
+        self.totals.add(&audit);
+        let line = locator.place().line;
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.push(&Row::new(file, game, line, audit)))
+    }
+
+    fn show(
+        &mut self,
+        severity: Severity,
+        title: &str,
+        place: &str,
+        reason: Option<&str>,
+    ) -> io::Result<()> {
+        let is_error = severity == Severity::Error;
+        self.status = self.status.max(Status::findings_if(is_error));
+        let colour = if is_error { AnsiColor::Red } else { AnsiColor::Yellow };
+        let (label, bold) = (colour.on_default().bold(), Style::new().bold());
+        self.screen.show(|out| {
+            writeln!(out, "{label}{severity}{label:#}{bold}: {}{bold:#}", printable(title))?;
+            writeln!(out, "  --> {}", printable(place))?;
+            if let Some(reason) = reason {
+                writeln!(out, "   = {}", printable(reason))?;
+            }
+            writeln!(out)
+        })
+    }
+
+    fn finish(mut self, console: &Console) -> io::Result<Status> {
+        self.screen.flush()?;
+        self.csv.map(|csv| csv.finish()?.finish()).transpose()?;
+        match self.screen.stream {
+            Stream::Stdout => writeln!(console.out(), "{}", self.totals)?,
+            Stream::Stderr => console.note(self.totals),
+        }
+        Ok(self.status.max(self.screen.status))
+    }
+}

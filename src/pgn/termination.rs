@@ -1,0 +1,72 @@
+//! What a game's Termination tag says decided it (PGN section 9.8.1).
+
+use super::Tags;
+
+/// Word stems, in any letter case. Lichess, Chess.com and engine managers each have their own.
+const FLAG_FALLS: [&str; 3] = ["time", "flag", "zeit"];
+#[rustfmt::skip]
+const RULINGS: [&str; 13] = [
+    "adjudicat", "abandon", "infraction", "illegal", "arbit", "default", "death", "emergency",
+    "connect", "penal", "disqualif", "cheat", "fair play",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Termination {
+    /// The board or the players decided the game, as far as the tag says.
+    Normal,
+    /// A flag fell.
+    Time,
+    /// An arbiter decided it, or someone in that place.
+    Ruling,
+}
+
+impl Termination {
+    pub fn of(tags: &Tags<'_>) -> Self {
+        match tags.get("Termination") {
+            Some(tag) if tag.raw() != b"Normal" => Self::described_as(&tag.value()),
+            _ => Self::Normal,
+        }
+    }
+
+    fn described_as(text: &str) -> Self {
+        let text = text.to_lowercase();
+        // Chess.com starts with the winner's name, which may hold any word.
+        let reason = text.rsplit(" won ").next().unwrap_or_default();
+        let mentions = |stems: &[&str]| stems.iter().any(|stem| reason.contains(stem));
+        if mentions(&RULINGS) {
+            Self::Ruling
+        } else if mentions(&["times", "repetition"]) {
+            Self::Normal
+        } else if mentions(&FLAG_FALLS) {
+            Self::Time
+        } else if mentions(&["forfeit"]) {
+            Self::Ruling
+        } else {
+            Self::Normal
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_site_is_understood_in_its_own_words() {
+        for (text, termination) in [
+            ("normal", Termination::Normal),
+            ("unterminated", Termination::Normal),
+            ("timelord won by resignation", Termination::Normal),
+            ("Same position three times", Termination::Normal),
+            ("Time forfeit", Termination::Time),
+            ("arbiter77 won on time", Termination::Time),
+            ("Game drawn by timeout vs insufficient material", Termination::Time),
+            ("forfeit", Termination::Ruling),
+            ("Rules infraction", Termination::Ruling),
+            ("adjudication", Termination::Ruling),
+            ("anna won - game abandoned", Termination::Ruling),
+        ] {
+            assert_eq!(Termination::described_as(text), termination, "{text}");
+        }
+    }
+}

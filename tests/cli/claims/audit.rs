@@ -1,0 +1,126 @@
+//! A whole archive.
+
+use std::fs;
+
+use super::{SHUFFLE, claims};
+use crate::harness::{Row, Scratch, cases, project_path, rows};
+
+const MATE: &str = "f3 e5 g4 Qh4#";
+const LONE_KING: &str = "[FEN \"4k3/4p3/8/8/8/8/8/4K3 b - - 0 1\"]\n";
+
+fn audit(text: impl AsRef<[u8]>, flags: &str) -> Row {
+    let [row] = rows(&claims(text, &format!("--csv - {flags}")).stdout).try_into().unwrap();
+    row
+}
+
+#[test]
+fn each_case_has_its_columns_and_its_exit_status() {
+    for (case, text) in cases("claims") {
+        let run = claims(text, "--csv -").exits((case["result_ok"] == "no").into());
+        let row = &rows(&run.stdout)[0];
+        for (column, expected) in
+            case.iter().filter(|(name, _)| !["file", "note"].contains(&&***name))
+        {
+            let found = if row[column].is_empty() { "-" } else { &row[column] };
+            assert_eq!(found, expected, "{column} of {}", case["file"]);
+        }
+    }
+}
+
+#[test]
+fn fivefold_repetition_ends_a_game_by_the_laws_of_its_day() {
+    let in_a_row = SHUFFLE.repeat(4);
+    let spread_out = SHUFFLE.repeat(2) + "Nc3 Nc6 Na4 Na5 Nc3 Nc6 Nb1 Nb8 " + SHUFFLE;
+    for (moves, date, flags, lawful) in [
+        (&in_a_row, "2014.06.30", "", "0-1"),
+        (&in_a_row, "2014.07.01", "", "1/2-1/2"),
+        (&in_a_row, "2014.??.??", "", ""),
+        (&in_a_row, "????.??.??", "", "1/2-1/2"),
+        (&in_a_row, "1990.01.01", "--laws 2023", "1/2-1/2"),
+        (&in_a_row, "2024.01.01", "--laws 2009", "0-1"),
+        (&spread_out, "2017.06.30", "", "0-1"),
+        (&spread_out, "2017.07.01", "", "1/2-1/2"),
+    ] {
+        let row = audit(format!("[Date \"{date}\"]\n\n{moves}{MATE} 0-1"), flags);
+        assert_eq!(row["lawful_result"], lawful, "{date} {flags} {moves}");
+    }
+}
+
+#[test]
+fn a_side_that_cannot_mate_wins_only_by_an_early_resignation_or_a_ruling() {
+    for (date, termination, ok) in [
+        ("2022.12.31", "normal", "yes"),
+        ("2023.01.01", "normal", "no"),
+        ("1990.01.01", "time forfeit", "no"),
+        ("2023.01.01", "adjudication", "yes"),
+        ("2023.01.01", "rules infraction", "yes"),
+    ] {
+        let game = format!("[Date \"{date}\"]\n[Termination \"{termination}\"]\n{LONE_KING}\n1-0");
+        assert_eq!(audit(game, "")["result_ok"], ok, "{date} {termination}");
+    }
+}
+
+#[test]
+fn a_dead_position_is_traced_to_where_it_began() {
+    let game = "[FEN \"4k3/8/8/p1p1p1p1/P1P1P3/6P1/8/4K3 w - - 0 1\"]\n\n1. g4 Ke7 2. Ke2 Kd6 1-0";
+    claims(game, "").exits(1).prints("dead after 1.g4");
+    assert_eq!(audit(game, "--deep")["dead_from"], "1");
+}
+
+#[test]
+fn a_stated_claim_is_checked() {
+    for (shuffles, tag, comment, stated, ok) in [
+        (2, "Game drawn by repetition", "", "threefold", "yes"),
+        (1, "Game drawn by repetition", "", "threefold", "no"),
+        (1, "normal", "Draw by 3-fold repetition", "threefold", "no"),
+        (2, "normal", "Draw by fifty moves rule", "fifty", "no"),
+        (1, "normal", "White avoids a draw by repetition", "", ""),
+    ] {
+        let moves = SHUFFLE.repeat(shuffles);
+        let game = format!("[Termination \"{tag}\"]\n\n{moves}{{{comment}}} 1/2-1/2");
+        let row = audit(&game, "");
+        assert_eq!((&*row["stated_claim"], &*row["stated_claim_ok"]), (stated, ok), "{game}");
+        claims(&game, "").exits((ok == "no").into());
+    }
+}
+
+#[test]
+fn a_loser_who_passed_up_a_claim_is_counted() {
+    let game = format!("{}{MATE} 0-1", SHUFFLE.repeat(2));
+    claims(&game, "").exits(0).prints("1  the loser passed up a claim");
+    assert_eq!(audit(&game, "")["missed_claim"], "8");
+}
+
+#[test]
+fn a_game_that_cannot_be_audited_keeps_its_row_with_the_reason() {
+    let variant = "[Event \"a\"]\n[Variant \"Atomic\"]\n\n1. e4 *\n\n";
+    let row = audit(variant, "");
+    assert!(row["status"] == "not-covered" && row["reason"].contains("Atomic"), "{row:?}");
+    claims(variant, "").exits(0);
+
+    let run =
+        claims(format!("[Event \"b\"]\n\n1. e4 e5 2. Ke3 *\n\n{variant}"), "--csv -").exits(1);
+    let games = rows(&run.stdout);
+    assert_eq!((games.len(), &*games[0]["status"]), (2, "invalid"));
+    assert!(games[0]["reason"].contains("`2. Ke3` is illegal"), "{games:?}");
+}
+
+#[test]
+fn a_fault_in_a_variation_is_no_concern() {
+    claims("1. e4 e5 (1... Ke5) 2. Nf3 *", "").exits(0);
+}
+
+#[test]
+fn input_without_games_fails() {
+    claims("", "").exits(1).prints("no games");
+    Scratch::new().run("claims absent.pgn").exits(2).says("absent.pgn");
+}
+
+#[test]
+fn the_report_is_the_same_for_any_number_of_threads() {
+    let games = fs::read(project_path("data/games/blitz.pgn")).unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        claims(games.repeat(4000), &format!("--csv - --threads {threads}")).exits(1).stdout
+    });
+    assert!(one == three && one.lines().count() == 12_001);
+}

@@ -1,0 +1,90 @@
+//! One claim.
+
+use super::{SHUFFLE, claims};
+use crate::harness::{Run, project_path, run};
+
+fn on_case(file: &str, flags: &str) -> Run {
+    let path = project_path("tests/fixtures/claims").join(file);
+    run(&format!("claims '{}' {flags}", path.display()))
+}
+
+#[test]
+fn an_upheld_claim_says_who_may_claim_and_when_the_position_stood() {
+    claims(SHUFFLE.repeat(2), "--claim threefold")
+        .exits(0)
+        .prints("Upheld: White may claim a draw by threefold repetition (FIDE article 9.2.2)")
+        .prints("It stood 3 times, at the start, after 2...Ng8 and after 4...Ng8.");
+}
+
+#[test]
+fn a_declared_move_may_be_typed_in_any_spelling() {
+    for typed in ["Qe2", "34.Qe2", "d3e2", "Qd3-e2", "♕e2", "Qe2!"] {
+        let flags = format!("--claim threefold --after 33b --declare {typed}");
+        on_case("history-fischer-petrosian-1971.pgn", &flags).exits(0).prints("declaring 34.Qe2");
+    }
+}
+
+#[test]
+fn a_rejection_names_what_told_the_positions_apart() {
+    for (file, difference) in [
+        ("history-karpov-miles-1986.pgn", "Black could still castle queenside"),
+        ("rep-other-side-to-move.pgn", "but White was to move"),
+        ("rep-en-passant-possible.pgn", "White could capture en passant on e6"),
+    ] {
+        on_case(file, "--claim threefold").exits(1).prints("It stood twice").prints(difference);
+    }
+}
+
+#[test]
+fn a_rejection_names_the_move_that_would_make_the_claim_good() {
+    on_case("rep-declared-move.pgn", "--claim threefold")
+        .exits(1)
+        .prints("Black could claim by declaring 5...Ng8.");
+    on_case("rep-declared-move.pgn", "--claim threefold --declare a6")
+        .exits(1)
+        .prints("declaring 5...Ng8")
+        .prints("must now be played");
+}
+
+#[test]
+fn fifty_moves_are_counted_for_each_side() {
+    on_case("fifty-98-plies.pgn", "--claim fifty").exits(1).prints("Only 49 moves by each side");
+    on_case("fifty-99-plies.pgn", "--claim fifty").exits(1).prints("could claim by declaring");
+    on_case("fifty-100-plies.pgn", "--claim fifty")
+        .exits(0)
+        .prints("The last pawn move was 1...e5");
+    on_case("history-nikolic-arsovic-1989.pgn", "--claim fifty")
+        .exits(0)
+        .prints("The last capture was 167.Bxd5");
+}
+
+#[test]
+fn no_claim_can_follow_mate() {
+    on_case("fifty-mate-on-ply-100.pgn", "--claim fifty").exits(1).prints("ended in checkmate");
+}
+
+#[test]
+fn a_fault_after_the_claim_does_not_matter() {
+    let game = SHUFFLE.repeat(2) + "Ke4";
+    claims(&game, "--claim threefold --after 4b").exits(0);
+    claims(&game, "--claim threefold").exits(2).says("g.pgn:1:").says("--after");
+}
+
+#[test]
+fn a_request_that_cannot_be_heard_gets_its_remedy() {
+    let two_games =
+        format!("[Event \"a\"]\n\n1. e4 *\n\n[Event \"b\"]\n\n{}*\n", SHUFFLE.repeat(2));
+    claims(&two_games, "--claim threefold --game 2").exits(0);
+    for (flags, remedy) in [
+        ("", "choose one with --game, from 1 to 2"),
+        ("--game 3", "from 1 to 2"),
+        ("--game 2 --after 5w", "from 1w to 4b"),
+        ("--game 2 --after 5", "such as 34w"),
+        ("--game 2 --declare Nf6", "one legal move of White's"),
+        ("--game 2 --declare resign", "such as Qe2"),
+    ] {
+        claims(&two_games, &format!("--claim threefold {flags}")).exits(2).says(remedy);
+    }
+    claims(&two_games, "--after 1w").exits(2).says("--claim");
+    claims("[Variant \"Atomic\"]\n\n1. e4 *", "--claim fifty").exits(2).says("Atomic");
+}
