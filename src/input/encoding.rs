@@ -26,12 +26,13 @@ pub fn chars(bytes: &[u8]) -> impl Iterator<Item = char> {
 }
 
 /// The character that starts at `offset`, and its length in bytes.
-#[inline]
+#[inline(always)]
 pub fn char_at(bytes: &[u8], offset: usize) -> Option<(char, usize)> {
     let &first = bytes.get(offset)?;
     if first.is_ascii() { Some((char::from(first), 1)) } else { wide_char(&bytes[offset..]) }
 }
 
+#[cold]
 fn wide_char(bytes: &[u8]) -> Option<(char, usize)> {
     let longest = &bytes[..bytes.len().min(4)];
     match longest.utf8_chunks().next()?.valid().chars().next() {

@@ -50,13 +50,17 @@ impl<'a> Tags<'a> {
     }
 
     /// The last tag of this name, in any letter case.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: impl AsRef<[u8]>) -> Option<Tag<'a>> {
         let name = name.as_ref();
         let (word, bit) = sieve_bit(name);
         if self.sieve[word] & bit == 0 {
             return None;
         }
+        self.search(name)
+    }
+
+    fn search(&self, name: &[u8]) -> Option<Tag<'a>> {
         self.iter().rfind(|tag| tag.pair.name.of(self.text).eq_ignore_ascii_case(name))
     }
 
@@ -73,7 +77,10 @@ fn unescaped(raw: &[u8]) -> Cow<'_, str> {
 #[inline]
 fn sieve_bit(name: &[u8]) -> (usize, u64) {
     let letter = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte & 0x1f));
-    let hash = name.len() * 37 + letter(name.first()) * 11 + letter(name.last());
+    let hash = name.len() * 37
+        + letter(name.first()) * 11
+        + letter(name.get(name.len() / 2)) * 5
+        + letter(name.last());
     (hash / 64 % 4, 1 << (hash % 64))
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use shakmaty::Color;
 use shakmaty::san::Suffix;
+use shakmaty::{Color, Position as _};
 
 use super::draws;
 use super::findings::Findings;
@@ -156,7 +156,9 @@ impl<'a> Checker<'a> {
     fn watch_main_line(&mut self, step: Step<'_>) {
         match step.position {
             Position::Football(..) => return self.follow_drive(step),
-            Position::Chess(chess) => self.draw_sign.record(chess),
+            Position::Chess(chess) => {
+                self.draw_sign.record(chess.halfmoves(), chess.board().occupied())
+            }
             Position::Variant(_) => {}
         }
         if matches!(step.ply, Ply::Pass) {
@@ -202,7 +204,9 @@ impl Observer for Checker<'_> {
     fn start(&mut self, tags: &Tags<'_>, position: &Position) {
         self.has_fen = tags.get("FEN").is_some();
         match position {
-            Position::Chess(chess) => self.draw_sign.record(chess),
+            Position::Chess(chess) => {
+                self.draw_sign.record(chess.halfmoves(), chess.board().occupied())
+            }
             Position::Football(start, readings) => {
                 self.drive = Some(Box::new(Drive::new((**start).clone(), *readings)));
             }

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use shakmaty::{Bitboard, Chess, Position as _};
+use shakmaty::Bitboard;
 
 use super::findings::Findings;
 use crate::claims::{DrawRule, Laws, LawsChoice, SEVENTY_FIVE_MOVES, Timeline};
@@ -24,8 +24,8 @@ impl Sign {
     }
 
     #[inline]
-    pub fn record(&mut self, chess: &Chess) {
-        let (clock, occupied) = (chess.halfmoves() as usize, chess.board().occupied());
+    pub fn record(&mut self, halfmoves: u32, occupied: Bitboard) {
+        let clock = halfmoves as usize;
         let Some(slot) = self.occupied.get_mut(clock) else { return self.seen = true };
         *slot = occupied;
         // Coming back to a position takes four plies.

@@ -2,24 +2,25 @@
 
 mod checker;
 mod draws;
+mod export;
 mod findings;
 mod numbering;
 mod rejects;
 mod repair;
 mod report;
 mod result;
+mod screen;
 mod tags;
-
-use std::io::{self, Write};
 
 use shakmaty::Outcome;
 
 use self::checker::Checker;
+use self::export::Export;
 use self::findings::Findings;
 pub use self::findings::{Counts, Filter, Finding};
 pub use self::rejects::Rejects;
 pub use self::report::{Diagnostic, Format, Row, Totals};
-use crate::pgn::{self, Job, Parsed, PieceLetters, Sequel, Source};
+use crate::pgn::{self, Ending, Job, Parsed, Position, Replayed, Source};
 use crate::spelling::keyword;
 
 keyword! {
@@ -53,42 +54,6 @@ pub struct Verdict {
     pub export: Option<Export>,
 }
 
-/// A game in the export format.
-#[derive(Debug)]
-pub enum Export {
-    Ready(String),
-    /// An export can be several times as long as its game, so a long one is never held in memory.
-    Deferred(Outcome),
-}
-
-impl Export {
-    /// The longest game whose export is prepared by a worker.
-    const MOST_READY_BYTES: usize = 1 << 18;
-
-    fn new(source: Source<'_>, length: usize, result: Outcome) -> Self {
-        if length > Self::MOST_READY_BYTES {
-            return Self::Deferred(result);
-        }
-        Self::Ready(pgn::export(source, result).to_string())
-    }
-
-    /// Writes it, given the game's own text and the letters that it was validated with.
-    pub fn write(
-        &self,
-        text: &[u8],
-        letters: &PieceLetters,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        match self {
-            Self::Ready(export) => out.write_all(export.as_bytes()),
-            Self::Deferred(result) => {
-                let source = Source { text, sequel: &Sequel::MoreGames, letters };
-                write!(out, "{}", pgn::export(source, *result))
-            }
-        }
-    }
-}
-
 /// What a report says about a game besides its findings.
 #[derive(Debug, Default)]
 pub struct Details {
@@ -110,29 +75,69 @@ impl Verdict {
     }
 }
 
+/// How a main line that could be played to its end leaves the game.
+#[derive(Debug)]
+struct Finish {
+    plies: u32,
+    ending: Option<Ending>,
+    is_drive: bool,
+}
+
+impl Validation {
+    /// The verdict on a game whose moves the screen passes.
+    fn wave_through(&self, source: Source<'_>) -> Option<(Verdict, usize)> {
+        let screen::Passed { game, plies, end } = screen::pass(source, &self.filter)?;
+        let position = || end.to_chess().map(Position::Chess);
+        let ending = if end.king_can_move() { None } else { position()?.ending() };
+        let finish = Finish { plies, ending, is_drive: false };
+        let mut verdict = self.conclude(source, &game, Some(finish), Findings::new(&self.filter));
+        if self.wants_details {
+            verdict.details = Some(details(&game, Some(plies), Some(&position()?)));
+        }
+        Some((verdict, game.length))
+    }
+
+    /// Replays a game with every check, and explains each fault.
+    fn scrutinise(&self, source: Source<'_>) -> (Verdict, usize) {
+        let mut checker = Checker::new(source.text, Findings::new(&self.filter));
+        let mut replayed = pgn::replay(source, &mut checker);
+        let (findings, start, ending) = checker.finish(source, &mut replayed);
+        let Replayed { game, plies, end } = replayed;
+        let is_drive = matches!(end, Some(Position::Football(..)));
+        let finish = end.is_some().then_some(Finish { plies, ending, is_drive });
+        let mut verdict = self.conclude(source, &game, finish, findings);
+        if let Some(start) = &start {
+            repair::suggest(source, game.length, start, &mut verdict.findings);
+        }
+        if self.wants_details {
+            verdict.details = Some(details(&game, start.map(|_| plies), end.as_ref()));
+        }
+        (verdict, game.length)
+    }
+
+    /// Adds the checks on tags and result to the `findings` about the moves.
+    fn conclude(
+        &self,
+        source: Source<'_>,
+        game: &Parsed<'_>,
+        finish: Option<Finish>,
+        mut findings: Findings<'_>,
+    ) -> Verdict {
+        tags::check(&game.tags, finish.as_ref(), &mut findings);
+        let result = result::check(game, finish.as_ref(), &mut findings);
+        let mut verdict = findings.into_verdict();
+        if self.wants_export && verdict.status == Status::Valid {
+            verdict.export = Some(Export::new(source, game.length, result));
+        }
+        verdict
+    }
+}
+
 impl Job for Validation {
     type Outcome = Verdict;
 
     fn examine(&self, source: Source<'_>) -> (Verdict, usize) {
-        let mut checker = Checker::new(source.text, Findings::new(&self.filter));
-        let mut replayed = pgn::replay(source, &mut checker);
-        let (mut findings, start, ending) = checker.finish(source, &mut replayed);
-        let game = &replayed.game;
-        tags::check(&replayed, &mut findings);
-        let result = result::check(&replayed, ending, &mut findings);
-
-        let mut verdict = findings.into_verdict();
-        if let Some(start) = &start {
-            repair::suggest(source, game.length, start, &mut verdict.findings);
-        }
-        verdict.details = self.wants_details.then(|| {
-            let final_fen = replayed.end.as_ref().map(pgn::Position::fen);
-            Box::new(Details { plies: start.map(|_| replayed.plies), final_fen, ..details(game) })
-        });
-        if self.wants_export && verdict.status == Status::Valid {
-            verdict.export = Some(Export::new(source, game.length, result));
-        }
-        (verdict, game.length)
+        self.wave_through(source).unwrap_or_else(|| self.scrutinise(source))
     }
 
     fn weight(verdict: &Verdict) -> usize {
@@ -151,14 +156,15 @@ impl Job for Validation {
     }
 }
 
-fn details(game: &Parsed<'_>) -> Details {
-    Details {
+fn details(game: &Parsed<'_>, plies: Option<u32>, end: Option<&Position>) -> Box<Details> {
+    Box::new(Details {
         white: game.tags.text("White"),
         black: game.tags.text("Black"),
         date: game.tags.text("Date"),
         result: game.recorded_result().map_or("", Outcome::as_str),
-        ..Details::default()
-    }
+        plies,
+        final_fen: end.map(Position::fen),
+    })
 }
 
 #[cfg(test)]

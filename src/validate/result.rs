@@ -2,20 +2,17 @@
 
 use shakmaty::Outcome;
 
+use super::Finish;
 use super::findings::Findings;
 use crate::football;
-use crate::pgn::{Ending, Flaws, Parsed, Position, Quoted, Replayed, Rule, Termination};
+use crate::pgn::{Ending, Flaws, Parsed, Quoted, Rule, Termination};
 
 /// Returns the result to export: the recorded one, or the board's where that is `*`.
-pub fn check(
-    replayed: &Replayed<'_>,
-    ending: Option<Ending>,
-    findings: &mut Findings<'_>,
-) -> Outcome {
-    let game = &replayed.game;
+pub fn check(game: &Parsed<'_>, finish: Option<&Finish>, findings: &mut Findings<'_>) -> Outcome {
+    let ending = finish.and_then(|finish| finish.ending);
     let recorded = game.result();
     let place = game.marker.map(|(_, span)| span).or(game.tags.get("Result").map(|tag| tag.span()));
-    let is_drive = matches!(replayed.end, Some(Position::Football(..)));
+    let is_drive = finish.is_some_and(|finish| finish.is_drive);
     let board_has_a_say = is_drive || ending.is_some_and(|ending| ending.result != recorded);
     let is_ruled = || Termination::of(&game.tags) != Termination::Normal;
     if !tag_agrees(game, findings) || !board_has_a_say || is_ruled() {

@@ -1,11 +1,11 @@
 //! The checks on a game's tags, other than its result and its start position.
 
+use super::Finish;
 use super::findings::Findings;
 use crate::output::text::{counted, listed};
-use crate::pgn::{Flaws, Quoted, ROSTER, Replayed, Rule, Span, Tag, Tags};
+use crate::pgn::{Flaws, Quoted, ROSTER, Rule, Span, Tag, Tags};
 
-pub fn check(replayed: &Replayed<'_>, findings: &mut Findings<'_>) {
-    let tags = &replayed.game.tags;
+pub fn check(tags: &Tags<'_>, finish: Option<&Finish>, findings: &mut Findings<'_>) {
     for name in ["Date", "UTCDate", "EventDate"] {
         if let Some(tag) = tags.get(name)
             && let Err(fault) = check_date(tag.raw())
@@ -14,8 +14,8 @@ pub fn check(replayed: &Replayed<'_>, findings: &mut Findings<'_>) {
             findings.flaw(Rule::BadDate, tag.span(), &message);
         }
     }
-    if let Some(tag) = tags.get("PlyCount").filter(|_| replayed.end.is_some()) {
-        check_ply_count(tag, replayed.plies, findings);
+    if let Some((tag, finish)) = tags.get("PlyCount").zip(finish) {
+        check_ply_count(tag, finish.plies, findings);
     }
     if findings.filter.shows(Rule::MissingTag) {
         check_presence(tags, findings);

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::input::Transcoder;
-use crate::pgn::samples::{config, damaged_text, games};
-use crate::pgn::{Content, Item, PieceLetters, Pipeline, Rule, Severity};
+use crate::pgn::samples::{config, damaged, damaged_text, games, plain_games};
+use crate::pgn::{Content, Item, PieceLetters, Pipeline, Rule, Sequel, Severity};
 
 #[derive(Debug, Default, PartialEq)]
 struct Summary {
@@ -87,6 +87,25 @@ proptest! {
     fn a_written_game_reads_back_the_same(game in games()) {
         let games = vec![(Status::Valid, Some(game.plies), Some(game.final_fen))];
         prop_assert_eq!(whole(&game.text), Summary { findings: Vec::new(), games, export: game.text });
+    }
+
+    #[test]
+    fn the_screen_passes_only_what_full_scrutiny_would(text in damaged(plain_games()), strict: bool) {
+        let filter = Filter { strict, ignored: Vec::new() };
+        let job = Validation { filter, wants_details: true, wants_export: true };
+        for (game, _) in split(&text) {
+            let source = Source { text: &game, sequel: &Sequel::EndOfFile, letters: PieceLetters::english() };
+            if let Some(quick) = job.wave_through(source) {
+                prop_assert_eq!(format!("{quick:?}"), format!("{:?}", job.scrutinise(source)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_screen_passes_an_ordinary_game(game in plain_games()) {
+        let (text, letters) = (game.text.as_bytes(), PieceLetters::english());
+        let source = Source { text, sequel: &Sequel::EndOfFile, letters };
+        prop_assert!(Validation::default().wave_through(source).is_some());
     }
 
     #[test]

@@ -5,9 +5,50 @@
 
 use shakmaty::san::San;
 use shakmaty::{
-    Bitboard, Board, CastlingMode, CastlingSide, Chess, Color, Move, Position, Role, Square,
-    attacks,
+    Bitboard, CastlingMode, CastlingSide, Chess, Color, File, Move, Position, Role, Square, attacks,
 };
+
+/// What the questions here need to know of a position, seen from the side to move.
+pub trait Men {
+    fn side(&self) -> Color;
+    fn ours(&self) -> Bitboard;
+    fn theirs(&self) -> Bitboard;
+    fn of_role(&self, role: Role) -> Bitboard;
+    fn our_king(&self) -> Option<Square>;
+    /// Whether we have this right, with the king and rook where standard chess has them.
+    fn may_castle(&self, side: CastlingSide) -> bool;
+
+    #[inline(always)]
+    fn occupied(&self) -> Bitboard {
+        self.ours() | self.theirs()
+    }
+}
+
+impl Men for Chess {
+    fn side(&self) -> Color {
+        self.turn()
+    }
+
+    fn ours(&self) -> Bitboard {
+        self.us()
+    }
+
+    fn theirs(&self) -> Bitboard {
+        self.them()
+    }
+
+    fn of_role(&self, role: Role) -> Bitboard {
+        self.board().by_role(role)
+    }
+
+    fn our_king(&self) -> Option<Square> {
+        self.our(Role::King).first()
+    }
+
+    fn may_castle(&self, side: CastlingSide) -> bool {
+        self.castles().mode() == CastlingMode::Standard && self.castles().has(self.turn(), side)
+    }
+}
 
 /// The rows of [`ORIGINS`]: a piece's is its role's number, and these are the pawns'.
 const WHITE_PUSH: usize = 0;
@@ -37,144 +78,120 @@ static ORIGINS: [[Bitboard; 64]; 9] = {
     origins
 };
 
-/// As [`attacks::between`], from a table of one kilobyte instead of thirty-two.
+/// As [`attacks::between`], in one look-up.
 #[inline(always)]
 fn between(a: Square, b: Square) -> Bitboard {
-    /// On a board sixteen squares wide, a difference of two squares shows their direction.
-    const fn widened(square: usize) -> usize {
-        square + (square & !7)
-    }
-    /// By that difference, the squares between, counted from the lower square.
-    static PATTERNS: [u64; 128] = {
-        let mut patterns = [0; 128];
+    static BETWEEN: [[Bitboard; 64]; 64] = {
+        let mut table = [[Bitboard::EMPTY; 64]; 64];
         let mut pair = 0;
-        while pair < 8 * 64 {
-            let (low, high) = (pair / 64, pair % 64);
-            if low <= high {
-                patterns[widened(high) - low] =
-                    attacks::between(Square::ALL[low], Square::ALL[high]).0 >> low;
-            }
+        while pair < 64 * 64 {
+            let (a, b) = (pair / 64, pair % 64);
+            table[a][b] = attacks::between(Square::ALL[a], Square::ALL[b]);
             pair += 1;
         }
-        patterns
+        table
     };
-    let (a, b) = (a as usize, b as usize);
-    Bitboard(PATTERNS[widened(a).abs_diff(widened(b)) % 128] << a.min(b))
+    BETWEEN[a as usize][b as usize]
 }
 
 /// The legal move that `san` is the standard spelling of, found by looking back from its target.
 /// `None` decides nothing: en passant, promotion and anything doubtful are left to shakmaty.
 #[inline(always)]
-pub fn resolve(chess: &Chess, san: San) -> Option<Move> {
-    let (role, file, rank, capture, to) = match san {
-        San::Normal { role, file, rank, capture, to, promotion: None } => {
-            (role, file, rank, capture, to)
+pub fn resolve(men: &impl Men, san: San) -> Option<Move> {
+    match san {
+        San::Normal { role, capture, to, .. } => {
+            let from = origin(men, san)?;
+            let capture = capture.then(|| victim(men, to));
+            Some(Move::Normal { role, from, capture, to, promotion: None })
         }
-        San::Castle(side) => return castle(chess, side),
-        _ => return None,
-    };
-    let (board, us) = (chess.board(), chess.turn());
-    let (occupied, is_pawn) = (board.occupied(), role == Role::Pawn);
-    let victim = if capture {
-        Some(board.by_color(!us).contains(to).then(|| victim(board, to))?)
-    } else if occupied.contains(to) {
-        return None;
-    } else {
-        None
-    };
+        San::Castle(side) => castle(men, side).map(|(king, rook)| Move::Castle { king, rook }),
+        San::Put { .. } | San::Null => None,
+    }
+}
 
-    let pawn_row = us.fold_wb(WHITE_PUSH, BLACK_PUSH) + usize::from(capture);
+/// The square that such a move starts from, unless it is castling.
+#[inline(always)]
+pub fn origin(men: &impl Men, san: San) -> Option<Square> {
+    let San::Normal { role, file, rank, capture, to, promotion: None } = san else { return None };
+    let (occupied, is_pawn) = (men.occupied(), role == Role::Pawn);
+    let targets = if capture { men.theirs() } else { !occupied };
+    if !targets.contains(to) {
+        return None;
+    }
+
+    let pawn_row = men.side().fold_wb(WHITE_PUSH, BLACK_PUSH) + usize::from(capture);
     let row = if is_pawn { pawn_row } else { role as usize };
-    let aimed = ORIGINS[row][to as usize] & board.by_piece(role.of(us));
+    let aimed = ORIGINS[row][to as usize] & men.of_role(role) & men.ours();
     let is_clear = |from: &Square| !between(*from, to).intersects(occupied);
-    let men = match aimed.single_square() {
-        Some(from) => is_clear(&from).then_some(aimed)?,
-        None => aimed.into_iter().filter(is_clear).collect(),
-    };
-    let is_safe = |from| leaves_king_safe(board, us, from, to);
+    let is_safe = |from| leaves_king_safe(men, from, to);
+    let arriving = || aimed.into_iter().filter(is_clear).collect::<Bitboard>();
     let from = match (file, rank) {
-        (None, None) if !(is_pawn & capture) => men.single_square()?,
-        (Some(file), None) if is_pawn & capture => (men & file).single_square()?,
+        (None, None) if !(is_pawn & capture) => match aimed.single_square() {
+            Some(from) => Some(from).filter(is_clear)?,
+            None => arriving().single_square()?,
+        },
+        (Some(file), None) if is_pawn & capture => (aimed & file).single_square()?,
         (Some(file), None) if !is_pawn => {
-            let from = (men & file).single_square()?;
-            men.without(from).into_iter().any(is_safe).then_some(from)?
+            let arriving = arriving();
+            let from = (arriving & file).single_square()?;
+            arriving.without(from).into_iter().any(is_safe).then_some(from)?
         }
         (None, Some(rank)) if !is_pawn => {
-            let from = (men & rank).single_square()?;
-            (men.without(from) & from.file()).into_iter().any(is_safe).then_some(from)?
+            let arriving = arriving();
+            let from = (arriving & rank).single_square()?;
+            (arriving.without(from) & from.file()).into_iter().any(is_safe).then_some(from)?
         }
         _ => return None,
     };
-    leaves_king_safe(board, us, from, to).then_some(Move::Normal {
-        role,
-        from,
-        capture: victim,
-        to,
-        promotion: None,
-    })
+    leaves_king_safe(men, from, to).then_some(from)
 }
 
 /// The role on an occupied square, without a branch for each role.
 #[inline(always)]
-fn victim(board: &Board, square: Square) -> Role {
-    let stands = |role| usize::from(board.by_role(role).contains(square));
-    Role::ALL[Role::ALL
-        .into_iter()
-        .enumerate()
-        .map(|(index, role)| index * stands(role))
-        .sum::<usize>()
-        % 6]
+fn victim(men: &impl Men, square: Square) -> Role {
+    let stands = |role| usize::from(men.of_role(role).contains(square));
+    let roles = Role::ALL.into_iter().enumerate();
+    Role::ALL[roles.map(|(index, role)| index * stands(role)).sum::<usize>() % 6]
 }
 
-fn castle(chess: &Chess, side: CastlingSide) -> Option<Move> {
-    let (board, us, castles) = (chess.board(), chess.turn(), chess.castles());
-    let rook = castles.rook(us, side).filter(|_| castles.mode() == CastlingMode::Standard)?;
-    let king = board.king_of(us)?;
-    let is_safe = |square| !is_attacked(board, us, square, board.occupied(), board.by_color(!us));
+/// The squares of the king and the rook, if they may castle now.
+pub fn castle(men: &impl Men, side: CastlingSide) -> Option<(Square, Square)> {
+    let (us, king) = (men.side(), men.our_king()?);
+    let rook =
+        Square::from_coords(if side.is_king_side() { File::H } else { File::A }, king.rank());
+    let is_safe = |square| !is_attacked(men, square, men.occupied(), men.theirs());
+    let is_clear = !between(king, rook).intersects(men.occupied());
     let walk = [king, side.rook_to(us), side.king_to(us)];
-    (!castles.path(us, side).intersects(board.occupied()) && walk.into_iter().all(is_safe))
-        .then_some(Move::Castle { king, rook })
+    (men.may_castle(side) && is_clear && walk.into_iter().all(is_safe)).then_some((king, rook))
 }
 
 #[inline]
-pub fn is_check(chess: &Chess) -> bool {
-    let (board, us) = (chess.board(), chess.turn());
-    board
-        .king_of(us)
-        .is_some_and(|king| is_attacked(board, us, king, board.occupied(), board.by_color(!us)))
+pub fn is_check(men: &impl Men) -> bool {
+    men.our_king().is_some_and(|king| is_attacked(men, king, men.occupied(), men.theirs()))
 }
 
 /// Whether the king has a move, which shows at once that most positions are not the game's end.
-pub fn king_can_move(chess: &Chess) -> bool {
-    let (board, us) = (chess.board(), chess.turn());
-    board.king_of(us).is_some_and(|king| {
-        let steps = attacks::king_attacks(king) & !board.by_color(us);
-        steps.into_iter().any(|to| leaves_king_safe(board, us, king, to))
+pub fn king_can_move(men: &impl Men) -> bool {
+    men.our_king().is_some_and(|king| {
+        let steps = attacks::king_attacks(king) & !men.ours();
+        steps.into_iter().any(|to| leaves_king_safe(men, king, to))
     })
 }
 
 #[inline(always)]
-fn leaves_king_safe(board: &Board, us: Color, from: Square, to: Square) -> bool {
-    let Some(king) = board.king_of(us) else { return false };
+fn leaves_king_safe(men: &impl Men, from: Square, to: Square) -> bool {
+    let Some(king) = men.our_king() else { return false };
     let king = if king == from { to } else { king };
-    let occupied = board.occupied().without(from).with(to);
-    !is_attacked(board, us, king, occupied, board.by_color(!us).without(to))
+    let occupied = men.occupied().without(from).with(to);
+    !is_attacked(men, king, occupied, men.theirs().without(to))
 }
 
 #[inline(always)]
-fn is_attacked(
-    board: &Board,
-    us: Color,
-    square: Square,
-    occupied: Bitboard,
-    enemies: Bitboard,
-) -> bool {
-    let origins = |role: Role| ORIGINS[role as usize][square as usize];
-    let aimed = origins(Role::Rook) & board.rooks_and_queens()
-        | origins(Role::Bishop) & board.bishops_and_queens()
-        | origins(Role::Knight) & board.knights()
-        | origins(Role::King) & board.kings()
-        | attacks::pawn_attacks(us, square) & board.pawns();
+fn is_attacked(men: &impl Men, square: Square, occupied: Bitboard, enemies: Bitboard) -> bool {
+    let aimed_by = |role| ORIGINS[role as usize][square as usize] & men.of_role(role);
+    let pieces = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King].map(aimed_by);
+    let pawns = attacks::pawn_attacks(men.side(), square) & men.of_role(Role::Pawn);
+    let aimed = pieces.into_iter().fold(pawns, |all, some| all | some);
     (aimed & enemies).into_iter().any(|from| !between(square, from).intersects(occupied))
 }
 
@@ -183,7 +200,7 @@ mod tests {
     use rand::SeedableRng;
     use rand::seq::IndexedRandom;
     use rand_chacha::ChaCha8Rng;
-    use shakmaty::{File, Rank};
+    use shakmaty::Rank;
 
     use super::*;
 

@@ -2,6 +2,7 @@
 
 mod direct;
 mod illegal;
+mod lean;
 mod resolve;
 mod start;
 
@@ -11,6 +12,7 @@ use shakmaty::variant::VariantPosition;
 use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Move, MoveList, Outcome, Position as _};
 
 pub use self::illegal::{LostRights, Refusal};
+pub use self::lean::LeanChess;
 pub use self::resolve::Leniency;
 pub use self::start::start_position;
 use crate::football::{self, Readings};

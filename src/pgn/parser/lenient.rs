@@ -23,7 +23,7 @@ pub(super) enum Token {
 impl<'a, T: Tokens> Parser<'a, '_, T> {
     /// Reads up to and including the next move or tag that is written as the standard has it.
     pub(super) fn read_leniently(&mut self) {
-        while self.phase != Phase::Done && self.read_token() == Token::Other {}
+        while self.goes_on() && self.read_token() == Token::Other {}
     }
 
     pub(super) fn read_token(&mut self) -> Token {
@@ -155,9 +155,10 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
     }
 
     fn read_word(&mut self) -> Token {
+        self.start_moves();
         let mut s = self.scanner();
         if s.eat_while(words::is_dot) > 0 {
-            self.take_movetext(s.at);
+            self.take(s.at);
         } else if let Some(result) = words::result(&mut s) {
             self.read_result(result, s.at);
         } else if self.double_forfeit(&mut s) {
@@ -167,11 +168,11 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
         } else if let Some(number) = words::number(&mut s) {
             self.number(number, s.at);
         } else if words::aside(&mut s).is_some() {
-            let span = self.take_movetext(s.at);
+            let span = self.take(s.at);
             let message = format_args!("PGN has no place for {}", self.quoted(span));
             self.tokens.flaw(Rule::Spelling, span, &message);
         } else if let Some(glyph) = words::glyph(&mut s) {
-            let span = self.take_movetext(s.at);
+            let span = self.take(s.at);
             if !matches!(self.source.text[span.start], b'$' | b'!' | b'?') {
                 self.respell(span, &format_args!("${glyph}"));
             }
@@ -207,7 +208,7 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
     }
 
     fn read_move(&mut self, written: WrittenMove, end: usize) -> Token {
-        let span = self.take_movetext(end);
+        let span = self.take(end);
         let is_standard = is_standard(written.san, span.of(self.source.text));
         if written.case == Case::Lower {
             let message = format_args!("{} is read as `{}`", self.quoted(span), written.san);
@@ -236,7 +237,7 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
         let mut scanner = self.scanner();
         scanner.next_raw();
         scanner.skip_word();
-        let span = self.take_movetext(scanner.at);
+        let span = self.take(scanner.at);
         if self.is_at_cut() {
             let word = self.quoted(span).to_string();
             self.cut_off(span, &word);

@@ -7,6 +7,7 @@
 
 mod gap;
 mod lenient;
+mod spelling;
 mod standard;
 
 use std::fmt::Display;
@@ -31,6 +32,10 @@ pub trait Flaws {
 /// Takes a game's tokens in order. Variations are balanced, and at most [`MOST_DEPTH`] deep, unless
 /// a flaw has said otherwise.
 pub trait Tokens: Flaws {
+    /// Lets the parser stop early. What it then returns is of no use.
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
     /// Comes before any other token.
     fn tags(&mut self, _tags: &Tags<'_>) {}
     fn number(&mut self, _number: u32, _span: Span) {}
@@ -94,7 +99,7 @@ impl Parsed<'_> {
 pub fn parse<'a>(source: Source<'a>, tokens: &mut impl Tokens) -> Parsed<'a> {
     let mut parser = Parser::new(source, tokens);
     parser.choose_letters();
-    while parser.phase != Phase::Done {
+    while parser.goes_on() {
         if parser.letters == PieceLetters::english() {
             parser.read_standard();
         }
@@ -155,6 +160,10 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         }
     }
 
+    fn goes_on(&self) -> bool {
+        self.phase != Phase::Done && !self.tokens.has_seen_enough()
+    }
+
     fn scanner(&self) -> Scanner<'a> {
         Scanner::new(self.source.text, self.at)
     }
@@ -173,10 +182,15 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
     /// Takes a token that belongs among the moves.
     #[inline]
     fn take_movetext(&mut self, end: usize) -> Span {
+        self.start_moves();
+        self.take(end)
+    }
+
+    #[inline]
+    fn start_moves(&mut self) {
         if self.phase == Phase::Tags {
             self.end_tags();
         }
-        self.take(end)
     }
 
     #[cold]
@@ -187,9 +201,7 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
     }
 
     fn end_game(&mut self) {
-        if self.phase == Phase::Tags {
-            self.end_tags();
-        }
+        self.start_moves();
         self.phase = Phase::Done;
     }
 
@@ -228,7 +240,7 @@ impl<'a, 't, T: Tokens> Parser<'a, 't, T> {
         if number == 1 && self.moves > 1 && self.starts_afresh(end) {
             return self.end_game();
         }
-        let span = self.take_movetext(end);
+        let span = self.take(end);
         self.tokens.number(number, span);
     }
 

@@ -20,8 +20,22 @@ pub enum Defect {
     Lacks(&'static str),
 }
 
-pub fn is_name_char(c: char) -> bool {
+pub const fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+#[inline]
+pub fn is_name(name: &[u8]) -> bool {
+    static IS_NAME_BYTE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            table[byte] = is_name_char(byte as u8 as char);
+            byte += 1;
+        }
+        table
+    };
+    !name.is_empty() && name.iter().all(|&byte| IS_NAME_BYTE[usize::from(byte)])
 }
 
 /// A tag's value without its escapes (PGN section 7).
@@ -35,7 +49,10 @@ pub fn unescaped(value: &[u8]) -> impl Iterator<Item = char> {
 
 /// Whether a tag starts here: `[Name "`, or a roster tag without its quotes.
 pub fn opens(mut s: Scanner<'_>) -> bool {
-    if !s.eat("[") {
+    if s.rest().starts_with(b"[Event \"") {
+        // As nearly every game does.
+        return true;
+    } else if !s.eat("[") {
         return false;
     }
     s.skip_blanks();
@@ -63,7 +80,7 @@ pub fn read(text: &[u8], start: usize) -> (TagPair, Option<Defect>) {
     let name_start = s.at;
     s.eat_while(|c| !c.is_whitespace() && !matches!(c, '"' | '“' | ']'));
     let name = Span::new(name_start, s.at);
-    if name.start == name.end || !name.of(text).iter().all(|&byte| is_name_char(byte.into())) {
+    if !is_name(name.of(text)) {
         defect = Some(Defect::Lacks("a name of letters, digits and underscores"));
     }
     s.skip_blanks();
