@@ -30,7 +30,7 @@ impl Standing {
 }
 
 /// The rooks that may castle, and the en passant square if the capture is legal.
-#[inline]
+#[inline(always)]
 pub fn rights(chess: &Chess) -> Bitboard {
     let en_passant = chess.maybe_ep_square().and_then(|_| chess.legal_ep_square());
     chess.castles().castling_rights() | en_passant.map_or(Bitboard::EMPTY, Bitboard::from)

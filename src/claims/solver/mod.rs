@@ -41,9 +41,32 @@ pub fn prospect(chess: &Chess, side: Color, effort: Effort) -> Prospect {
     if chess.has_insufficient_material(side) {
         return Prospect::CannotMate;
     }
+    if effort == Effort::Fast && is_wide_open(chess, side) {
+        return Prospect::Unknown;
+    }
     let question = Question { chess, side };
     // Nothing is shared with the solver, so a panic in it can spoil nothing but its answer.
     panic::catch_unwind(|| question.answer(effort)).ok().flatten().unwrap_or(Prospect::Unknown)
+}
+
+/// Whether a position is too open to be worth the fast test, as most final positions are. `side`
+/// has both a free rook or queen and a free pawn, so that no one capture disarms it; neither side is
+/// near stalemate; and no check forces the play.
+fn is_wide_open(chess: &Chess, side: Color) -> bool {
+    const FREE_MEN: usize = 3;
+    const FREE_REACH: usize = 4;
+    let board = chess.board();
+    let free = |color: Color| {
+        let (own, behind) = (board.by_color(color), color.fold_wb(-8, 8));
+        let has_reach = |&from: &Square| (board.attacks_from(from) & !own).count() >= FREE_REACH;
+        let pieces: Bitboard = (own & !board.pawns()).into_iter().filter(has_reach).collect();
+        pieces | own & board.pawns() & (!board.occupied()).shift(behind)
+    };
+    let ours = free(side);
+    ours.intersects(board.rooks_and_queens())
+        && ours.intersects(board.pawns())
+        && ours.count().min(free(!side).count()) >= FREE_MEN
+        && !chess.is_check()
 }
 
 /// The solver is always asked about White, so the board is turned over for Black.
