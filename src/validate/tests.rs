@@ -80,6 +80,16 @@ fn whole(text: impl AsRef<[u8]>) -> Summary {
     summary(text.as_ref(), 1 << 20)
 }
 
+#[test]
+fn an_export_is_settled_whether_or_not_a_fen_gives_the_start() {
+    for variant in ["Standard", "fischerandom", "Atomic"] {
+        for tag in ["", "[FEN \"\"]", "[SetUp \"1\"]"] {
+            let first = whole(format!("[Variant \"{variant}\"]\n{tag}\n\n1. e4 *")).export;
+            assert!(first.contains("1. e4") && whole(&first).export == first, "{first}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config())]
 

@@ -66,14 +66,17 @@ pub fn start_position(tags: &Tags<'_>, flaws: &mut impl Flaws) -> Option<Positio
     let fen = tags.get("FEN");
     match (rules, fen.filter(|fen| !fen.raw().trim_ascii().is_empty())) {
         (Rules::Chess(variant, mode), Some(fen)) => from_fen(fen, variant, mode, flaws),
-        (Rules::Chess(variant, _), None) => {
+        (Rules::Chess(variant, mode), None) => {
             if let Some(tag) = fen.or_else(|| tags.get("SetUp").filter(|tag| tag.raw() == b"1")) {
                 let message = "no FEN gives the position, so the usual start is used";
                 flaws.flaw(Rule::DoubtfulFen, tag.span(), &message);
             }
-            Some(match variant {
-                Variant::Chess => Position::Chess(Chess::new()),
-                other => VariantPosition::new(other).into(),
+            Some(match (variant, mode) {
+                (Variant::Chess, CastlingMode::Standard) => Position::Chess(Chess::new()),
+                (Variant::Chess, CastlingMode::Chess960) => {
+                    Position::Chess(Setup::initial().position(mode).expect("the start is legal"))
+                }
+                _ => VariantPosition::new(variant).into(),
             })
         }
         (Rules::Football, Some(fen)) => {
