@@ -10,6 +10,7 @@ mod conventions;
 mod folder;
 mod formations;
 #[cfg(unix)]
+mod manual;
 mod r#match;
 mod perft;
 mod rules;
