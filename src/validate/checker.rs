@@ -119,7 +119,9 @@ impl<'a> Checker<'a> {
                 format!("`{number}...` announces a move of Black's, but White is to move")
             }
             Suspect::OpenComment(brace) => {
-                let comment = Quoted(&self.text[brace.start..]);
+                let end = memchr::memchr3(b'{', b'\r', b'\n', &self.text[brace.end..]);
+                let comment =
+                    Quoted(self.text[brace.start..][..=end.unwrap_or(0)].trim_ascii_end());
                 format!("the comment {comment} seems to be left open, and to hide moves")
             }
         }

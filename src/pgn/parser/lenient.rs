@@ -100,9 +100,12 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
 
     /// Whether the file ends at the cursor.
     fn is_at_cut(&self) -> bool {
-        let mut ahead = self.scanner();
-        ahead.skip_spaces();
-        ahead.is_at_end() && *self.source.sequel != Sequel::MoreGames
+        self.ends_at(self.scanner())
+    }
+
+    fn ends_at(&self, mut here: Scanner<'_>) -> bool {
+        here.skip_spaces();
+        here.is_at_end() && *self.source.sequel != Sequel::MoreGames
     }
 
     fn read_comment(&mut self) {
@@ -157,7 +160,9 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
     fn read_word(&mut self) -> Token {
         self.start_moves();
         let mut s = self.scanner();
-        if s.eat_while(words::is_dot) > 0 {
+        if self.is_at_stump() {
+            self.read_unreadable();
+        } else if s.eat_while(words::is_dot) > 0 {
             self.take(s.at);
         } else if let Some(result) = words::result(&mut s) {
             self.read_result(result, s.at);
@@ -181,6 +186,17 @@ impl<'a, T: Tokens> Parser<'a, '_, T> {
             self.read_unreadable();
         }
         Token::Other
+    }
+
+    /// Whether the word here could pass for a glyph or a move number, but is the start of a move or
+    /// a result: a piece letter where a move is due, or a letter or number that the file ends in.
+    fn is_at_stump(&self) -> bool {
+        let text = self.source.text;
+        let mut word = self.scanner();
+        let is_letter = word.eat_any("ND");
+        let is_word = is_letter || word.eat_while(|c| c.is_ascii_digit()) > 0;
+        let follows_number = || matches!(text[..self.last_end], [.., b'0'..=b'9' | b'.', b'.']);
+        is_word && self.ends_at(word) || is_letter && word.is_at_boundary() && follows_number()
     }
 
     /// `0-0` is a result only where the Result tag says so, and the game ends.

@@ -37,10 +37,10 @@ impl PieceLetters {
             scanner.eat(name);
             return Some(role);
         }
-        scanner.read(|c| {
-            let index = ('♔'..='♟').position(|figurine| figurine == c)?;
-            Some(ROLES.get(index % 6).copied().unwrap_or(Role::Pawn))
-        })
+        let index = scanner.read(|c| ('♔'..='♟').position(|figurine| figurine == c))?;
+        // A phone adds one of these, to say whether the figurine is text or an emoji.
+        scanner.eat_any("\u{fe0e}\u{fe0f}");
+        Some(ROLES.get(index % 6).copied().unwrap_or(Role::Pawn))
     }
 
     /// Takes one of these letters written in lower case.

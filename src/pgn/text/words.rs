@@ -169,7 +169,9 @@ fn man_move(s: &mut Scanner<'_>, role: Role, letters: &PieceLetters) -> Option<S
         s.attempt(|s| {
             let file = if has_file { Some(s.read(File::from_char)?) } else { None };
             let rank = if has_rank { Some(s.read(Rank::from_char)?) } else { None };
-            let capture = !s.eat("-") && s.eat_any("xX:");
+            let is_long = has_file && has_rank;
+            let is_dashed = s.eat("-") || is_long && s.eat(" - ");
+            let capture = !is_dashed && (s.eat_any("xX:") || is_long && s.eat(" x "));
             Some((file, rank, capture, square(s)?))
         })
     })?;
@@ -244,7 +246,7 @@ mod tests {
             ("O-O-O+", "0-0-0+ OOO+ O—O—O++"),
             ("e8=Q", "e8Q e8q e8=q e8(Q) e8/Q e8=♕"),
             ("exd6", "exd6ep exd6e.p. e:d6 ed6: e×d6 Pexd6 ♙exd6"),
-            ("Nf3", "♘f3 ♞f3 nf3 N-f3 Nf3!? Nf3+- Nf3+/= Nf3N Nf3±"),
+            ("Nf3", "♘f3 ♞f3 ♞\u{fe0f}f3 nf3 N-f3 Nf3!? Nf3+- Nf3+/= Nf3N Nf3±"),
             ("Ng1f3", "Ng1-f3"),
             ("--", "Z0 0000 @@@@"),
         ];
@@ -253,6 +255,7 @@ mod tests {
                 assert_eq!(read(other).as_deref(), Some(standard), "{other}");
             }
         }
+        assert_eq!(read("Ng1 - f3").as_deref(), Some("Ng1f3"));
         assert_eq!(read("exd6 e.p.").as_deref(), Some("exd6"));
     }
 

@@ -122,3 +122,22 @@ fn a_drive_is_played_under_its_readings() {
     assert_eq!(drive(near, "[Outcome \"stall\"]", &format!("{stall} 1/2-1/2")), "");
     assert_eq!(drive(near, "", &format!("{stall} Ke6 1/2-1/2")), "move-after-end");
 }
+
+#[test]
+fn a_file_that_ends_inside_a_token_is_cut_off() {
+    let tags = "[Event \"a\"]\n\n";
+    let moves = "1. e4 Nc6 2. Nf3 {good} Nf6 3. Bb5 a6 4. O-O e5 1/2-1/2";
+    let mut start = 0;
+    for word in moves.split(' ') {
+        for end in start + 1..start + word.len() {
+            assert_eq!(rules(format!("{tags}{}", &moves[..end]), ""), "truncated", "{end}");
+        }
+        start += word.len() + 1;
+    }
+}
+
+#[test]
+fn a_piece_letter_where_a_move_is_due_is_no_novelty_sign() {
+    assert_eq!(rules("1. e4 e5 2. N f3 *", ""), "unreadable-move");
+    assert_eq!(rules("1. e4 e5 2. f3 N d6 *", ""), "");
+}
