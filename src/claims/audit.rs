@@ -6,10 +6,11 @@ use super::ending::{End, FinalPosition};
 use super::laws::{Era, LawsChoice};
 use super::main_line::{MainLine, Obstacle};
 use super::solver::Effort;
+use super::stated::Flag;
 use super::timeline::{Firsts, Moment, OpenClaims, Timeline};
 use super::verdict::{Case, DRAW, Ground};
 use super::{DrawRule, Players, evidence, stated};
-use crate::pgn::{Job, Parsed, Position, Source, Termination};
+use crate::pgn::{Job, Parsed, Position, Rule, Source, Termination};
 use crate::spelling::keyword;
 
 keyword! {
@@ -78,8 +79,8 @@ pub struct Details {
     pub rebuttal: Option<String>,
     pub dead_from: Option<Moment>,
     pub final_fen: Option<String>,
-    /// Where in the game's text the main line breaks off.
-    pub fault_offset: usize,
+    /// The fault that breaks the main line off, and where it is in the game's text.
+    pub fault: Option<(Rule, usize)>,
 }
 
 impl Audit {
@@ -109,14 +110,15 @@ impl Job for Auditor {
             (Ok(chess), Some(timeline)) => self.judge(source, &line, chess, timeline, &mut audit),
             (Ok(_), None) => unreachable!("a line that ends in chess starts in chess"),
             (Err(obstacle), _) => {
-                let (status, fault_offset) = match obstacle {
-                    Obstacle::Invalid { span, .. } => (Status::Invalid, span.start),
-                    Obstacle::NotCovered(_) => (Status::NotCovered, 0),
+                let (status, fault) = match obstacle {
+                    Obstacle::Invalid { rule, span, .. } => {
+                        (Status::Invalid, Some((*rule, span.start)))
+                    }
+                    Obstacle::NotCovered(_) => (Status::NotCovered, None),
                 };
                 let reason = Some(obstacle.to_string());
                 audit.status = status;
-                audit.details =
-                    Some(Box::new(Details { reason, fault_offset, ..heading(&line.game) }));
+                audit.details = Some(Box::new(Details { reason, fault, ..heading(&line.game) }));
             }
         }
         (audit, line.game.length)
@@ -144,15 +146,18 @@ impl Auditor {
     ) {
         let (tags, recorded) = (&line.game.tags, line.game.result());
         let comments = || line.closing_comments.iter().map(|span| span.of(source.text));
-        let termination = match Termination::of(tags) {
-            Termination::Normal if recorded != DRAW && stated::loss_on_time(comments()) => {
-                Termination::Time
-            }
-            tagged => tagged,
+        let flag = stated::fallen_flag(tags, comments());
+        let termination = match (Termination::of(tags), flag) {
+            (Termination::Ruling, _) => Termination::Ruling,
+            (_, Some(Flag::Both)) => Termination::Normal,
+            (_, Some(_)) => Termination::Time,
+            (tagged, None) => tagged,
         };
+        // Unless the game says otherwise, only the clock of the player to move was running.
+        let out_of_time = if let Some(Flag::Of(side)) = flag { side } else { chess.turn() };
         let last = FinalPosition::new(chess, source, self.effort);
         let end = last.end(recorded.winner().unwrap_or(Color::White));
-        let case = Case { recorded, termination, timeline, last: &last, end };
+        let case = Case { recorded, termination, out_of_time, timeline, last: &last, end };
         let era = self.laws.era(tags);
         let ground = case.ground(era);
         let contradiction = contradiction(&line.game);
@@ -173,15 +178,18 @@ impl Auditor {
         let in_remarks =
             || (recorded == DRAW).then(|| stated::in_remarks(tags, comments())).flatten();
         let stated = stated::in_tags(tags).or_else(in_remarks);
-        audit.statement =
-            stated.map(|rule| Statement { rule, is_true: timeline.meets(rule, chess) });
+        audit.statement = stated.map(|rule| Statement {
+            rule,
+            is_true: recorded.winner().is_none() && timeline.meets(rule, chess),
+        });
 
         if self.wants_details || audit.result_ok != Approval::Yes || audit.has_false_statement() {
             let false_statement = audit.statement.filter(|statement| !statement.is_true);
             audit.details = Some(Box::new(Details {
                 era: Some(era),
                 reason: joined(contradiction.into_iter().chain(case.reason(&ground))),
-                rebuttal: false_statement.and_then(|statement| rebuttal(statement.rule, &last)),
+                rebuttal: false_statement
+                    .and_then(|statement| rebuttal(statement.rule, recorded, &last)),
                 dead_from: matches!(end, End::Insufficient | End::Dead).then(|| last.dead_from()),
                 final_fen: Some(Position::Chess(chess.clone()).fen()),
                 ..heading(&line.game)
@@ -202,7 +210,10 @@ fn contradiction(game: &Parsed<'_>) -> Option<String> {
         .then(|| format!("the moves end in {marker}, but the Result tag says {tagged}"))
 }
 
-fn rebuttal(rule: DrawRule, last: &FinalPosition<'_>) -> Option<String> {
+fn rebuttal(rule: DrawRule, recorded: Outcome, last: &FinalPosition<'_>) -> Option<String> {
+    if recorded.winner().is_some() {
+        return Some(format!("the game is scored {recorded}"));
+    }
     let sheet = last.scoresheet();
     let opening = format!("the final position does not allow a draw by {}", rule.cited());
     let is_over = last.chess.legal_moves().is_empty();

@@ -79,11 +79,8 @@ impl<'a> FinalPosition<'a> {
     pub fn dead_from(&self) -> Moment {
         *self.dead_from.get_or_init(|| {
             let sheet = self.scoresheet();
-            first_of_last_run(sheet.end(), |moment| {
-                let chess = sheet.position(moment);
-                let prospect = |side| solver::prospect(&chess, side, self.effort);
-                Color::ALL.into_iter().all(|side| prospect(side) == Prospect::CannotMate)
-            })
+            let is_dead = |moment| solver::is_dead(&sheet.position(moment), self.effort);
+            first_of_last_run(sheet.end(), is_dead)
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::pgn::{
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Obstacle {
     #[error("{message}")]
-    Invalid { message: String, span: Span },
+    Invalid { rule: Rule, message: String, span: Span },
     #[error("FIDE's draw rules do not cover the variant {0}")]
     NotCovered(String),
 }
@@ -24,6 +24,8 @@ pub enum Obstacle {
 pub trait Follower: Sized {
     fn starting_at(chess: &Chess) -> Self;
     fn follow(&mut self, ply: Ply, after: &Chess);
+    /// A move number as it is written.
+    fn number(&mut self, _written: u32) {}
 }
 
 impl Follower for Timeline {
@@ -44,8 +46,12 @@ impl Follower for Scoresheet {
         Self::new(chess.clone())
     }
 
-    fn follow(&mut self, ply: Ply, after: &Chess) {
-        self.push(ply, after);
+    fn follow(&mut self, ply: Ply, _: &Chess) {
+        self.push(ply);
+    }
+
+    fn number(&mut self, written: u32) {
+        self.read_number(written);
     }
 }
 
@@ -93,8 +99,11 @@ struct Watch<F> {
 impl<F> Flaws for Watch<F> {
     fn flaw(&mut self, rule: Rule, span: Span, message: &dyn Display) {
         if rule.severity() == Severity::Error && rule != Rule::UnknownVariant {
-            self.error
-                .get_or_insert_with(|| Obstacle::Invalid { message: message.to_string(), span });
+            self.error.get_or_insert_with(|| Obstacle::Invalid {
+                rule,
+                message: message.to_string(),
+                span,
+            });
         }
     }
 }
@@ -105,6 +114,13 @@ impl<F: Follower> Observer for Watch<F> {
     fn start(&mut self, _: &Tags<'_>, position: &Position) {
         if let Position::Chess(chess) = position {
             self.follower = Some(F::starting_at(chess));
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, written: u32, _: Span, _: &Position) {
+        if let Some(follower) = &mut self.follower {
+            follower.number(written);
         }
     }
 

@@ -4,11 +4,14 @@ use shakmaty::{Chess, Move, Position as _};
 
 use super::laws::{Laws, LawsChoice};
 use super::main_line::{MainLine, Obstacle};
-use super::scoresheet::{self, Scoresheet, Turn, written};
+use super::scoresheet::{Scoresheet, Turn, written};
+use super::solver::{self, Effort};
 use super::timeline::{Moment, Timeline};
 use super::{Claim, DrawRule, Players, evidence};
 use crate::output::text::{counted, listed};
-use crate::pgn::{LostRights, Ply, Position, Quoted, Refusal, Source, side_name, typed_move};
+use crate::pgn::{
+    LostRights, PieceLetters, Ply, Position, Quoted, Refusal, Source, side_name, typed_move,
+};
 
 /// How many of the moves that would make a claim correct are named.
 const MOST_SUGGESTED: usize = 4;
@@ -52,6 +55,8 @@ pub enum RequestError {
     NoMoves,
     #[error("{0} is not a move; write it as in a game, such as Qe2, O-O or e7e8q")]
     NotAMove(String),
+    #[error("the declared move would be move {due}, not {typed}; say with --after where it comes")]
+    WrongNumber { typed: u32, due: u32 },
     #[error("the declared move `{written}` {fault}; declare one legal move of {side}'s")]
     Unplayable { written: String, fault: String, side: &'static str },
 }
@@ -62,10 +67,10 @@ pub fn rule(source: Source<'_>, request: Request<'_>) -> Result<Ruling, RequestE
     let now = sheet.end();
     let mut timeline = Timeline::new();
     sheet.positions(Moment::START, now).for_each(|(_, chess)| timeline.record(&chess));
-    let chess = sheet.position(now);
+    let chess = sheet.last().clone();
     let declared = request.declared.map(|text| read_move(text, &chess, source)).transpose()?;
     if let Some(m) = declared {
-        sheet.push(Ply::Move(m), &scoresheet::after(&chess, Ply::Move(m)));
+        sheet.push(Ply::Move(m));
     }
 
     let hearing = Hearing { claim: request.claim, sheet: &sheet, timeline, now, chess, declared };
@@ -75,12 +80,17 @@ pub fn rule(source: Source<'_>, request: Request<'_>) -> Result<Ruling, RequestE
         reasons.extend(hearing.advice());
     }
     reasons.extend(hearing.earlier_draw(request.laws.era(&line.game.tags).earliest));
+    reasons.extend(sheet.misnumbered.map(|(turn, written)| {
+        format!(
+            "moves are numbered here as they were played, but the file calls move {turn} {written}"
+        )
+    }));
     Ok(Ruling {
         decision,
         holding: hearing.holding(decision),
         reasons,
         players: Players::of(&line.game.tags),
-        position: sheet.position(sheet.end()),
+        position: sheet.last().clone(),
         when: sheet.when(sheet.end()),
     })
 }
@@ -110,9 +120,17 @@ fn up_to(
 fn read_move(text: &str, chess: &Chess, source: Source<'_>) -> Result<Move, RequestError> {
     let not_a_move = || RequestError::NotAMove(Quoted(text.as_bytes()).to_string());
     // A move may be typed with its number, as a ruling prints it.
-    let number = format!("{}.", chess.fullmoves());
-    let bare = text.trim().strip_prefix(&number).map_or(text, |rest| rest.trim_start_matches('.'));
-    let san = typed_move(bare, source.letters).ok_or_else(not_a_move)?.san;
+    let numbered =
+        text.split_once('.').and_then(|(number, rest)| Some((number.trim().parse().ok()?, rest)));
+    let due = chess.fullmoves().get();
+    let bare = match numbered {
+        Some((typed, _)) if typed != due => return Err(RequestError::WrongNumber { typed, due }),
+        Some((_, rest)) => rest.trim_start_matches('.'),
+        None => text,
+    };
+    let languages = [source.letters, PieceLetters::english(), PieceLetters::german()];
+    let typed = languages.into_iter().find_map(|letters| typed_move(bare, letters));
+    let san = typed.ok_or_else(not_a_move)?.san;
     let position = Position::Chess(chess.clone());
     match position.resolve(san) {
         Ok((Ply::Move(m), _)) => Ok(m),
@@ -182,11 +200,12 @@ impl Hearing<'_> {
                 "{side} could claim by declaring {}",
                 listed(named.chain(others), "or")
             ));
-        } else if let Some(first) = self.timeline.firsts.of_claim(self.claim) {
+        } else if let Some((first, needed_a_move)) = self.timeline.firsts.of_claim(self.claim) {
+            let how = if needed_a_move { " by declaring a move" } else { "" };
             let (side, when) =
                 (side_name(self.sheet.position(first).turn()), self.sheet.when(first));
             advice.push(format!(
-                "{side} could have claimed {when}, but played on (FIDE article 9.4)"
+                "{side} could have claimed {when}{how}, but played on (FIDE article 9.4)"
             ));
         }
         if self.declared.is_some() {
@@ -196,7 +215,11 @@ impl Hearing<'_> {
     }
 
     fn earlier_draw(&self, laws: Laws) -> Option<String> {
-        let (moment, rule) = self.timeline.firsts.automatic_draw(laws)?;
+        let Some((moment, rule)) = self.timeline.firsts.automatic_draw(laws) else {
+            let is_dead = !self.chess.is_stalemate() && solver::is_dead(&self.chess, Effort::Fast);
+            let note = "no claim is needed, because neither side can mate (FIDE article 5.2.2)";
+            return is_dead.then(|| note.to_owned());
+        };
         let already = if moment < self.now { "had already been" } else { "is" };
         let when = self.sheet.when(moment);
         Some(format!("with no claim, the game {already} drawn {when} by {}", rule.cited()))

@@ -3,10 +3,11 @@
 //! The audit streams past most games without one. It is for the few that need explaining.
 
 use std::fmt::{self, Display};
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Color, Position as _};
+use shakmaty::{Chess, Color, EnPassantMode, Position as _, Setup};
 
 use super::timeline::Moment;
 use crate::pgn::{Ply, Position};
@@ -20,28 +21,51 @@ pub struct Scoresheet {
     landmarks: Vec<Chess>,
     /// In the smallest form, since a game may have millions.
     plies: Vec<UciMove>,
+    last: Chess,
+    /// The first move whose written number is out of sequence: its true number, and that one.
+    pub misnumbered: Option<(Turn, u32)>,
 }
 
 impl Scoresheet {
     pub fn new(start: Chess) -> Self {
-        Self { landmarks: vec![start], plies: Vec::new() }
+        Self { landmarks: vec![start.clone()], plies: Vec::new(), last: start, misnumbered: None }
     }
 
-    /// Adds a legal ply, and the position that it led to.
-    pub fn push(&mut self, ply: Ply, after: &Chess) {
+    /// Takes the number that is written before the next move. The first one sets the count, because
+    /// many programs put 1 in a FEN whatever the move.
+    pub fn read_number(&mut self, written: u32) {
+        if written == self.last.fullmoves().get() {
+            return;
+        }
+        let start = self.plies.is_empty().then(|| renumbered(&self.last, written)).flatten();
+        match start {
+            Some(start) => *self = Self::new(start),
+            None => self.misnumbered = self.misnumbered.or(Some((Turn::of(&self.last), written))),
+        }
+    }
+
+    /// Adds a legal ply.
+    pub fn push(&mut self, ply: Ply) {
         self.plies.push(match ply {
             Ply::Move(m) => UciMove::from_chess960(m),
             Ply::Pass => UciMove::Null,
         });
+        self.last = after(&self.last, ply);
         if self.end().0.is_multiple_of(STRIDE) {
-            self.landmarks.push(after.clone());
+            self.landmarks.push(self.last.clone());
         }
     }
 
     /// Forgets the plies after a moment.
     pub fn truncate(&mut self, moment: Moment) {
+        self.last = self.position(moment);
         self.plies.truncate(moment.0 as usize);
         self.landmarks.truncate((moment.0 / STRIDE) as usize + 1);
+        self.misnumbered.take_if(|(turn, _)| turn.index() >= Turn::of(&self.last).index());
+    }
+
+    pub fn last(&self) -> &Chess {
+        &self.last
     }
 
     pub fn end(&self) -> Moment {
@@ -95,7 +119,13 @@ impl Scoresheet {
     }
 }
 
-pub fn after(chess: &Chess, ply: Ply) -> Chess {
+fn renumbered(chess: &Chess, number: u32) -> Option<Chess> {
+    let fullmoves = NonZeroU32::new(number)?;
+    let setup = Setup { fullmoves, ..chess.to_setup(EnPassantMode::Legal) };
+    setup.position(chess.castles().mode()).ok()
+}
+
+fn after(chess: &Chess, ply: Ply) -> Chess {
     let mut position = Position::Chess(chess.clone());
     position.play(ply);
     let Position::Chess(next) = position else { unreachable!("a ply does not change the rules") };

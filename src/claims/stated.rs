@@ -1,7 +1,12 @@
-//! What a game's tags and last comment say that it was drawn by.
+//! What a game's tags and last comment say about its end: the rule that drew it, or a fallen flag.
 //!
 //! A false statement fails the run, so prose counts only where it plainly makes one. "Draw by
 //! repetition" does; "White avoids a repetition" and "a repetition would follow" do not.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+use shakmaty::Color;
 
 use super::DrawRule;
 use crate::input::decode;
@@ -12,28 +17,27 @@ const TERMINATION_TAGS: [&str; 5] =
     ["Termination", "TerminationDetails", "ResultDescription", "EndReason", "Reason"];
 /// Tags that hold free text.
 const REMARK_TAGS: [&str; 2] = ["Comment", "Remark"];
-const LOSSES_ON_TIME: [&str; 6] = ["wins", "won", "loses", "lost", "forfeits", "forfeited"];
 /// How much of the end of a comment is read.
 const MOST_BYTES: usize = 1024;
 
 /// A sentence with one of these speculates or denies.
 #[rustfmt::skip]
-const HEDGES: [&str; 27] = [
-    "about", "agreed", "agreement", "anyway", "avoid", "avoided", "avoiding", "avoids", "can",
-    "cannot", "could", "declined", "if", "incorrect", "incorrectly", "instead", "may", "might",
-    "missed", "no", "not", "rejected", "should", "soon", "will", "would", "wrongly",
+const HEDGES: &[&str] = &[
+    "about", "almost", "anyway", "avoid", "avoided", "avoiding", "avoids", "can", "cannot", "could",
+    "declined", "if", "incorrect", "incorrectly", "instead", "may", "might", "missed", "nearly",
+    "no", "not", "rejected", "should", "soon", "will", "would", "wrongly",
 ];
-/// In prose, a rule's name follows one of these, or stands alone.
+/// A text with one of these says that no rule was needed.
+const AGREEMENTS: &[&str] = &["agree", "agreed", "agreement", "offered"];
+/// After one of these, anything may stand around a rule's name, such as the players' names.
+const REPORTS: &[&str] = &["claim", "claimed", "claiming", "claims", "draws"];
+/// Otherwise a statement has only these and numbers besides it.
 #[rustfmt::skip]
-const LEAD_INS: [&str; 14] = [
-    "by", "claim", "claimed", "claiming", "claims", "draw", "drawn", "due", "durch", "on", "par",
-    "through", "under", "via",
-];
-/// Words that may stand around a rule's name without adding to it.
-#[rustfmt::skip]
-const FILLERS: [&str; 20] = [
-    "a", "the", "to", "of", "is", "game", "draw", "drawn", "rule", "move", "moves", "position",
-    "fold", "time", "times", "repetition", "rep", "1", "2", "3",
+const PLAIN_WORDS: &[&str] = &[
+    "a", "after", "and", "at", "by", "draw", "drawn", "due", "durch", "ended", "ends", "fold",
+    "game", "here", "in", "is", "move", "moves", "nulle", "of", "on", "par", "partie", "position",
+    "regel", "remis", "rep", "repetition", "result", "rule", "the", "through", "time", "times",
+    "to", "under", "via", "was", "züge", "coups", "five",
 ];
 
 /// What the tags state, whatever the result.
@@ -43,7 +47,8 @@ pub fn in_tags(tags: &Tags<'_>) -> Option<DrawRule> {
             tags.get(name).filter(|tag| !tag.raw().eq_ignore_ascii_case(b"normal"))?.value();
         // Chess.com starts with the winner's name, which may hold any word.
         let words = words(value.rsplit(" won ").next()?);
-        (0..words.len()).find_map(|at| named(&words[at..])).filter(|_| !is_hedged(&words))
+        let is_plain = !has_any(&words, HEDGES) && !has_any(&words, AGREEMENTS);
+        (0..words.len()).find_map(|at| named(&words[at..])).filter(|_| is_plain)
     })
 }
 
@@ -54,35 +59,71 @@ pub fn in_remarks<'a>(
 ) -> Option<DrawRule> {
     let tags = REMARK_TAGS.into_iter().filter_map(|name| Some(tags.get(name)?.raw()));
     let mut texts = closing_comments.rev().chain(tags);
-    texts.find_map(|text| in_prose(&decode(&text[text.len().saturating_sub(MOST_BYTES)..])))
+    texts.find_map(|text| in_prose(&ending_of(text)))
 }
 
-/// Whether a comment says that a flag fell, as in `White wins on time`.
-pub fn loss_on_time<'a>(mut closing_comments: impl Iterator<Item = &'a [u8]>) -> bool {
-    closing_comments.any(|text| {
-        let text = text.trim_ascii_end();
-        text.strip_suffix(b".")
-            .unwrap_or(text)
-            .strip_suffix(b" on time")
-            .is_some_and(|start| LOSSES_ON_TIME.iter().any(|verb| start.ends_with(verb.as_bytes())))
+fn ending_of(text: &[u8]) -> Cow<'_, str> {
+    decode(&text[text.len().saturating_sub(MOST_BYTES)..])
+}
+
+/// Whose flag is said to have fallen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    Of(Color),
+    /// The text names the players, or nobody.
+    Unnamed,
+    Both,
+}
+
+/// What the last comments and the tags say of a loss on time, as in `White wins on time`.
+pub fn fallen_flag<'a>(
+    tags: &Tags<'a>,
+    closing_comments: impl Iterator<Item = &'a [u8]>,
+) -> Option<Flag> {
+    let tags = TERMINATION_TAGS.into_iter().filter_map(|name| Some(tags.get(name)?.raw()));
+    let texts = closing_comments.chain(tags);
+    let mut about_time = texts.filter(|text| memmem::find(text, b" time").is_some());
+    about_time.find_map(|text| ending_of(text).rsplit(['.', '!', '?']).find_map(flag_in_sentence))
+}
+
+fn flag_in_sentence(sentence: &str) -> Option<Flag> {
+    let words = words(sentence);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let (at, names_loser) = (0..words.len()).find_map(|at| match words[at..] {
+        ["wins" | "won", "on", "time", ..] => Some((at, false)),
+        ["loses" | "lost" | "forfeits" | "forfeited", "on", "time", ..]
+        | ["ran" | "runs" | "run", "out", "of", "time", ..] => Some((at, true)),
+        _ => None,
+    })?;
+    let subject = &words[..at];
+    let side = subject.iter().rev().find_map(|word| word.parse::<Color>().ok());
+    (!subject.iter().any(|word| HEDGES.contains(word))).then(|| match side {
+        _ if subject.contains(&"both") => Flag::Both,
+        Some(side) => Flag::Of(if names_loser { side } else { !side }),
+        None => Flag::Unnamed,
     })
 }
 
 fn in_prose(text: &str) -> Option<DrawRule> {
-    let sentences = text.rsplit(['.', '!', '?']).filter(|sentence| !is_hedged(&words(sentence)));
-    sentences
-        .flat_map(|sentence| sentence.rsplit([',', ';', ':', '(', ')', '[', ']']))
-        .find_map(in_clause)
+    if has_any(&words(text), AGREEMENTS) {
+        return None;
+    }
+    let sentences = text.rsplit(['.', '!', '?']);
+    let plain = sentences.filter(|sentence| !has_any(&words(sentence), HEDGES));
+    let clauses = plain.flat_map(|sentence| sentence.rsplit([',', ';', ':', '(', ')', '[', ']']));
+    clauses.map(words).find_map(|words| in_clause(&words))
 }
 
-fn in_clause(clause: &str) -> Option<DrawRule> {
-    let words = words(clause);
+fn in_clause(words: &[String]) -> Option<DrawRule> {
     let (at, rule) = (0..words.len()).find_map(|at| Some((at, named(&words[at..])?)))?;
-    let is_filler = |word: &String| FILLERS.contains(&word.as_str());
-    let is_lead_in = |word: &String| LEAD_INS.contains(&word.as_str());
-    let lead = words[..at].iter().rfind(|word| is_lead_in(word) || !is_filler(word));
-    let stands_alone = || words[at + 1..].iter().all(|word| is_filler(word) || is_lead_in(word));
-    lead.map_or_else(stands_alone, is_lead_in).then_some(rule)
+    let (before, after) = (&words[..at], &words[at + 1..]);
+    let is_plain =
+        |word: &String| PLAIN_WORDS.contains(&word.as_str()) || word.parse::<u32>().is_ok();
+    // "Drawn in 50 moves" only gives the game's length.
+    let is_length = rule.quiet_plies().is_some()
+        && before.last().is_some_and(|word| matches!(word.as_str(), "in" | "after" | "at"));
+    let is_stated = has_any(before, REPORTS) || before.iter().chain(after).all(is_plain);
+    (is_stated && !is_length).then_some(rule)
 }
 
 /// The rule whose name these words start with.
@@ -101,8 +142,8 @@ fn named(words: &[String]) -> Option<DrawRule> {
     })
 }
 
-fn is_hedged(words: &[String]) -> bool {
-    words.iter().any(|word| HEDGES.contains(&word.as_str()))
+fn has_any(words: &[String], wanted: &[&str]) -> bool {
+    words.iter().any(|word| wanted.contains(&word.as_str()))
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -133,6 +174,24 @@ mod tests {
     }
 
     #[test]
+    fn a_loss_on_time_is_known_with_its_loser() {
+        for (text, flag) in [
+            ("White wins on time [%clk 0:00:00]", Some(Flag::Of(Color::Black))),
+            ("White loses on time (102ms overrun)", Some(Flag::Of(Color::White))),
+            (
+                "White ran out of time and Black has no material to mate",
+                Some(Flag::Of(Color::White)),
+            ),
+            ("Both players ran out of time", Some(Flag::Both)),
+            ("anna won on time", Some(Flag::Unnamed)),
+            ("Black nearly lost on time", None),
+            ("The rook arrives on time", None),
+        ] {
+            assert_eq!(flag_in_sentence(text), flag, "{text}");
+        }
+    }
+
+    #[test]
     fn a_mention_is_not_a_statement() {
         for text in [
             "White avoids a draw by repetition",
@@ -140,6 +199,11 @@ mod tests {
             "It would be drawn by the fifty-move rule",
             "Black has nothing better than a repetition",
             "Repetition is the mother of learning",
+            "Draw agreed. A draw by repetition.",
+            "White has nothing better than a draw by repetition",
+            "and a draw by repetition is inevitable",
+            "with a draw by repetition",
+            "heading for a draw by the fifty-move rule",
             "Drawn in 50 moves",
             "A draw after 75 moves",
             "[%clk 0:50:00]",

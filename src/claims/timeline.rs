@@ -32,13 +32,14 @@ pub struct Firsts {
 }
 
 impl Firsts {
-    /// When a claim first became available, outright or by a declared move.
-    pub fn of_claim(&self, claim: Claim) -> Option<Moment> {
-        let moments = match claim {
-            Claim::Threefold => [self.threefold, self.threefold_by_move],
-            Claim::Fifty => [self.fifty, self.fifty_by_move],
+    /// When a claim first became available, and whether it then needed a declared move.
+    pub fn of_claim(&self, claim: Claim) -> Option<(Moment, bool)> {
+        let (outright, by_move) = match claim {
+            Claim::Threefold => (self.threefold, self.threefold_by_move),
+            Claim::Fifty => (self.fifty, self.fifty_by_move),
         };
-        moments.into_iter().flatten().min()
+        let first = outright.into_iter().chain(by_move).min()?;
+        Some((first, outright != Some(first)))
     }
 
     /// The draw that needed no claim under these Laws (article 9.6).

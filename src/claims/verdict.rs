@@ -39,6 +39,8 @@ pub enum Ground {
     EarlyResignation(Color),
     /// The search could not tell whether this side can mate.
     Unsolved(Color),
+    /// It found this side a mate, but an automatic draw would come first.
+    MateTooLate(Color),
     /// The editions that the date allows give different results.
     VagueDate,
 }
@@ -47,6 +49,8 @@ pub enum Ground {
 pub struct Case<'a> {
     pub recorded: Outcome,
     pub termination: Termination,
+    /// Whose flag fell, if one did in a game that is scored as a draw.
+    pub out_of_time: Color,
     pub timeline: &'a Timeline,
     pub last: &'a FinalPosition<'a>,
     pub end: End,
@@ -70,7 +74,7 @@ impl Case<'_> {
             | Ground::AutomaticDraw(..)
             | Ground::FlagWithoutMate(_)
             | Ground::ResignationWithoutMate(_) => Some(DRAW),
-            Ground::Unsolved(_) | Ground::VagueDate => None,
+            Ground::Unsolved(_) | Ground::MateTooLate(_) | Ground::VagueDate => None,
         }
     }
 
@@ -115,15 +119,15 @@ impl Case<'_> {
         }
     }
 
-    /// Only the clock of the player to move was running, so that is whose flag fell.
     fn draw_on_time(&self, laws: Laws) -> Ground {
-        let opponent = !self.last.chess.turn();
+        let opponent = !self.out_of_time;
         match self.last.full_prospect(opponent) {
             Prospect::CannotMate => Ground::FlagWithoutMate(opponent),
             Prospect::CanMate(moves) if self.could_be_played(&moves, laws) => {
                 Ground::FlagWithMate(opponent, moves)
             }
-            Prospect::CanMate(_) | Prospect::Unknown => Ground::Unsolved(opponent),
+            Prospect::CanMate(_) => Ground::MateTooLate(opponent),
+            Prospect::Unknown => Ground::Unsolved(opponent),
         }
     }
 
@@ -168,7 +172,9 @@ impl Case<'_> {
             }
             Ground::ResignationWithoutMate(side) => {
                 let (side, other) = sides(side);
-                format!("{other} resigned, but {side} cannot mate (FIDE article 5.1.2)")
+                format!(
+                    "{other} is taken to have resigned, but {side} cannot mate (FIDE article 5.1.2)"
+                )
             }
             Ground::EarlyResignation(side) => format!(
                 "{} cannot mate, but before 2023 a resignation still lost; \
@@ -176,7 +182,12 @@ impl Case<'_> {
                 side_name(side)
             ),
             Ground::Unsolved(side) => format!(
-                "a search of up to {SEARCH_BOUND} did not settle whether {} could still mate",
+                "the search, which stops at {SEARCH_BOUND}, did not settle whether {} could mate",
+                side_name(side)
+            ),
+            Ground::MateTooLate(side) => format!(
+                "the mate that was found for {} would come after an automatic draw \
+                 (FIDE article 9.6), and there may be no quicker one",
                 side_name(side)
             ),
             Ground::VagueDate => "the result depends on which Laws were in force, and the date \
@@ -187,7 +198,7 @@ impl Case<'_> {
 
     /// Moves from the final position, as in `60...a5 61.Kd2 a4`.
     fn line(&self, moves: &[Move]) -> String {
-        let mut chess = self.last.chess.clone();
+        let mut chess = self.last.scoresheet().last().clone();
         let words = moves.iter().enumerate().map(|(index, &m)| {
             let word = match (index, chess.turn()) {
                 (1.., Color::Black) => Position::Chess(chess.clone()).san(Ply::Move(m)).to_string(),

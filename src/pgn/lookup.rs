@@ -40,6 +40,7 @@ pub fn find_game(
             Content::Oversize(_, message) if games == number => {
                 return Err(io::Error::other(message));
             }
+            Content::Flaw(Rule::DamagedArchive, ..) if games > number => {}
             Content::Flaw(Rule::NotPgn | Rule::DamagedArchive, _, message) => {
                 return Err(io::Error::other(message));
             }

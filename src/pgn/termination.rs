@@ -35,7 +35,7 @@ impl Termination {
         let mentions = |stems: &[&str]| stems.iter().any(|stem| reason.contains(stem));
         if mentions(&RULINGS) {
             Self::Ruling
-        } else if mentions(&["times", "repetition"]) {
+        } else if mentions(&["times", "repetition", "agree", "both", "trouble"]) {
             Self::Normal
         } else if mentions(&FLAG_FALLS) {
             Self::Time
@@ -58,6 +58,8 @@ mod tests {
             ("unterminated", Termination::Normal),
             ("timelord won by resignation", Termination::Normal),
             ("Same position three times", Termination::Normal),
+            ("Draw agreed in time trouble", Termination::Normal),
+            ("Both flags fell", Termination::Normal),
             ("Time forfeit", Termination::Time),
             ("arbiter77 won on time", Termination::Time),
             ("Game drawn by timeout vs insufficient material", Termination::Time),

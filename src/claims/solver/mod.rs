@@ -49,6 +49,11 @@ pub fn prospect(chess: &Chess, side: Color, effort: Effort) -> Prospect {
     panic::catch_unwind(|| question.answer(effort)).ok().flatten().unwrap_or(Prospect::Unknown)
 }
 
+/// Whether it is proved that neither side can mate.
+pub fn is_dead(chess: &Chess, effort: Effort) -> bool {
+    Color::ALL.into_iter().all(|side| prospect(chess, side, effort) == Prospect::CannotMate)
+}
+
 /// Whether a position is too open to be worth the fast test, as most final positions are. `side`
 /// has both a free rook or queen and a free pawn, so that no one capture disarms it; neither side is
 /// near stalemate; and no check forces the play.

@@ -22,7 +22,7 @@ pub fn run(claim: Claim, args: &Args, console: &Console) -> anyhow::Result<Statu
     let request =
         Request { claim, after: args.after, declared: args.declare.as_deref(), laws: args.laws };
     let ruling = claims::rule(source, request).map_err(|error| match error {
-        RequestError::Obstacle(Obstacle::Invalid { message, span }) => {
+        RequestError::Obstacle(Obstacle::Invalid { message, span, .. }) => {
             let mut locator = found.locator;
             locator.advance(&source.text[..span.start]);
             anyhow!(

@@ -124,3 +124,31 @@ fn the_report_is_the_same_for_any_number_of_threads() {
     });
     assert!(one == three && one.lines().count() == 12_001);
 }
+
+#[test]
+fn a_comment_may_say_whose_flag_fell() {
+    let start = "[Date \"2020.01.01\"]\n[FEN \"7k/8/8/8/8/8/8/KQ6 w - - 0 60\"]\n\n60. Qb2+";
+    for (comment, result, lawful) in [
+        ("White wins on time", "1/2-1/2", "1-0"),
+        ("White ran out of time and Black has no material to mate", "1/2-1/2", "1/2-1/2"),
+        ("Both players ran out of time", "1/2-1/2", "1/2-1/2"),
+        ("White loses on time (102ms overrun)", "0-1", "1/2-1/2"),
+        ("White resigns", "0-1", "0-1"),
+    ] {
+        let row = audit(format!("{start} {{{comment}}} {result}"), "");
+        assert_eq!(row["lawful_result"], lawful, "{comment}");
+    }
+}
+
+#[test]
+fn a_mate_that_an_automatic_draw_would_forestall_decides_nothing() {
+    let game =
+        "[FEN \"7k/8/8/8/8/8/8/KQ6 b - - 149 100\"]\n[Termination \"time forfeit\"]\n\n1/2-1/2";
+    claims(game, "").exits(0).prints("undecided").prints("article 9.6");
+}
+
+#[test]
+fn a_stated_draw_that_is_scored_as_a_win_is_false() {
+    let game = format!("[Termination \"Drawn by repetition\"]\n\n{}1-0", SHUFFLE.repeat(2));
+    claims(game, "").exits(1).prints("the game is scored 1-0");
+}

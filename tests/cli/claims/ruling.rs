@@ -88,3 +88,29 @@ fn a_request_that_cannot_be_heard_gets_its_remedy() {
     claims(&two_games, "--after 1w").exits(2).says("--claim");
     claims("[Variant \"Atomic\"]\n\n1. e4 *", "--claim fifty").exits(2).says("Atomic");
 }
+
+#[test]
+fn moves_are_counted_from_the_first_written_number() {
+    let game = "[FEN \"7k/8/8/8/8/8/8/KR6 b - - 0 1\"]\n\n\
+                40... Kg8 41. Rc1 Kh8 42. Rb1 Kg8 43. Rc1 Kh8 44. Rb1 Kg8 *";
+    claims(game, "--claim threefold --after 44w").exits(0).prints("after 42.Rb1 and after 44.Rb1");
+    let skipping = "1. Nf3 Nf6 2. Ng1 Ng8 5. Nf3 Nf6 6. Ng1 Ng8 *";
+    claims(skipping, "--claim threefold").exits(0).prints("the file calls move 3w 5");
+    assert!(!claims(skipping, "--claim threefold --after 2b").stdout.contains("the file"));
+}
+
+#[test]
+fn a_german_game_takes_a_german_declaration() {
+    let game = "1. Sf3 Sf6 2. Sg1 Sg8 3. Sf3 Sf6 4. Sg1";
+    claims(game, "--claim threefold --declare Sg8").exits(0);
+    claims(game, "--claim threefold --declare 5...Sg8").exits(2).says("move 4, not 5");
+}
+
+#[test]
+fn a_ruling_tells_of_a_lapsed_claim_and_of_a_game_that_was_already_over() {
+    claims("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 e5", "--claim threefold")
+        .prints("Black could have claimed after 4.Ng1 by declaring a move");
+    claims(SHUFFLE.repeat(5), "--claim threefold").prints("already been drawn after 8...Ng8");
+    claims("[FEN \"7k/8/8/8/8/8/8/KB6 w - - 100 90\"]\n\n*", "--claim fifty")
+        .prints("neither side can mate");
+}
