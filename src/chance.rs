@@ -55,6 +55,10 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
+    pub fn coin(&mut self) -> bool {
+        self.below(2) == 1
+    }
+
     pub fn index(&mut self, length: usize) -> usize {
         self.below(length as u64) as usize
     }

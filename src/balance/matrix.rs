@@ -47,11 +47,9 @@ impl Matrix {
         terms: Terms,
         pairs: &[Pair],
     ) -> Result<Count, RunError> {
-        // Played the same way round, so that identical drives look identical.
-        let pairs: Vec<Pair> = pairs.iter().map(|pair| pair.canonical()).collect();
-        let drives = field.play(terms, &pairs)?;
-        for (&pair, &drive) in pairs.iter().zip(&drives) {
-            self.cells.entry(pair).or_default().push(drive);
+        let drives = field.play(terms, pairs)?;
+        for (pair, &drive) in pairs.iter().zip(&drives) {
+            self.cells.entry(pair.canonical()).or_default().push(drive);
         }
         Ok(drives.into_iter().collect())
     }

@@ -109,7 +109,9 @@ impl Search<'_> {
         one: &Mix,
         other: &Mix,
     ) -> Result<Count, RunError> {
-        matrix.play(self.field, self.terms, &one.against(other, self.work.checkpoint, self.dice))
+        // Played the same way round, so that identical drives look identical.
+        let pairs = one.against(other, self.work.checkpoint, self.dice).into_iter();
+        matrix.play(self.field, self.terms, &pairs.map(Pair::canonical).collect::<Vec<_>>())
     }
 
     /// Spends drives on the matrix, and solves it.

@@ -27,7 +27,7 @@ pub struct Settings {
 impl Settings {
     /// Raised by any change to the method that changes which drives a study plays, so that a study
     /// begun under one method is not carried on under another.
-    pub const METHOD: u32 = 1;
+    pub const METHOD: u32 = 2;
 
     /// The most pairings that a designer's list may have. Each is played, and each is drawn.
     pub const MOST_PAIRINGS: usize = 10_000;

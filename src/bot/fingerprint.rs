@@ -2,7 +2,7 @@
 
 /// A hash of some fixed drives of every built-in bot. The test below fails, and gives the new
 /// value, whenever a change alters them. A change to the `uci` adapter must raise its revision.
-pub const FINGERPRINT: &str = "081981af57565b4c";
+pub const FINGERPRINT: &str = "48957381f5c382a2";
 
 #[cfg(test)]
 mod tests {

@@ -19,11 +19,13 @@ impl Forecaster {
 
     /// What the search of the last of its plies thinks of the offense's prospects.
     pub fn score(&mut self, pair: Pair, seed: Seed) -> Score {
+        let mut dice = seed.dice(0);
+        let pair = if dice.coin() { pair.mirrored() } else { pair };
         let mut drive = Drive::new(pair.start(self.readings), self.readings);
         self.searcher.begin(seed);
         let mut score = 0;
         for _ in 0..self.plies {
-            let choice = self.searcher.choose(&drive);
+            let choice = self.searcher.choose_with_jitter(&drive, &mut dice);
             score = choice.score;
             drive.play(choice.best);
             if let Some(outcome) = drive.outcome() {

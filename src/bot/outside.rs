@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use shakmaty::{Rank, Role};
 
+use super::spec::jittered;
 use super::{Bot, Nodes, Searcher, Style};
 use crate::chance::Dice;
 use crate::football::{Drive, Move, Position, Readings, Side, Touchdown};
@@ -129,9 +130,7 @@ impl Outsider {
 
     /// The engine's move, unless it says that it has none.
     fn ask(&mut self, drive: &Drive, dice: &mut Dice) -> Result<Option<Move>, EngineError> {
-        // The engine is deterministic, so variety comes from a budget of 50% to 150%.
-        let budget = u64::from(self.budget.get());
-        let nodes = (budget - budget / 2) + dice.below(budget / 2 * 2 + 1);
+        let nodes = jittered(self.budget, dice);
         self.engine.send(position_command(drive));
         self.engine.send(format!("go nodes {nodes}"));
         let limit =

@@ -39,7 +39,7 @@ impl Player {
         let m = match self {
             Self::Random => simple::random(drive, dice),
             Self::Greedy => simple::greedy(drive, dice),
-            Self::Search(searcher) => searcher.choose(drive).best,
+            Self::Search(searcher) => searcher.choose_with_jitter(drive, dice).best,
             Self::Outside(outsider) => return outsider.choose(drive, dice),
         };
         Ok((m, Source::Bot))
@@ -100,7 +100,7 @@ impl Players {
         })
     }
 
-    /// Plays the drive to its end. Returns how many moves our search made for an engine.
+    /// Plays a drive from its start to its end. Returns how many moves our search made for an engine.
     pub fn play(
         &mut self,
         drive: &mut Drive,
@@ -108,6 +108,10 @@ impl Players {
         seed: Seed,
     ) -> Result<u32, OutsideError> {
         let mut dice = Side::BOTH.map(|side| seed.dice(side as u64));
+        // A search tries its moves from left to right, but the rules have no such bias. So each
+        // side sees half of its drives in a mirror.
+        let in_mirror = dice.each_mut().map(Dice::coin);
+        let mut mirror = Drive::new(drive.start().mirrored(), drive.readings());
         for side in Side::BOTH.into_iter().take(self.players.len()) {
             self.timed(on_offense.or_other_on(side), |player| {
                 player.begin(drive, &mut dice[side as usize])
@@ -117,10 +121,13 @@ impl Players {
         while drive.outcome().is_none() {
             let side = drive.position().turn();
             let seat = on_offense.or_other_on(side);
-            let (m, source) =
-                self.timed(seat, |player| player.choose(drive, &mut dice[side as usize]))?;
+            let view = if in_mirror[side as usize] { &mirror } else { &*drive };
+            let (seen, source) =
+                self.timed(seat, |player| player.choose(view, &mut dice[side as usize]))?;
             fallbacks += u32::from(source == Source::Fallback);
+            let m = if in_mirror[side as usize] { seen.mirrored() } else { seen };
             drive.play(m);
+            mirror.play(m.mirrored());
         }
         Ok(fallbacks)
     }

@@ -7,12 +7,21 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::chance::Dice;
 use crate::football::{Linebacker, Promotion, Readings};
 use crate::output::text::listed;
 use crate::spelling::{keyword, nearest};
 
 /// How many positions a bot may visit for one move.
 pub type Nodes = NonZeroU32;
+
+/// One move's share of a budget: from 50% to 150% of it. With a fixed number, a search would make
+/// the same misjudgement of an opening in every drive, and a pairing's rate would measure that.
+pub fn jittered(budget: Nodes, dice: &mut Dice) -> Nodes {
+    let half = u64::from(budget.get() / 2);
+    let nodes = u64::from(budget.get()) - half + dice.below(2 * half + 1);
+    Nodes::new(u32::try_from(nodes).unwrap_or(u32::MAX)).unwrap_or(Nodes::MIN)
+}
 
 /// The budget of `search` and its styles when none is given.
 pub const DEFAULT_NODES: Nodes = Nodes::new(1_000).expect("not zero");

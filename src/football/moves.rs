@@ -39,6 +39,12 @@ impl Move {
     pub fn promotion(self) -> Option<Role> {
         Role::try_from(self.0 >> 12).ok()
     }
+
+    /// The same move with the a-file and the h-file exchanged.
+    pub fn mirrored(self) -> Self {
+        let (from, to) = (self.from().flip_horizontal(), self.to().flip_horizontal());
+        if self == Self::PASS { self } else { Self::new(from, to, self.promotion()) }
+    }
 }
 
 impl fmt::Display for Move {

@@ -42,6 +42,13 @@ impl Position {
         Self { quiet_plies, move_number, ..self }
     }
 
+    /// The same position with the a-file and the h-file exchanged.
+    pub fn mirrored(&self) -> Self {
+        let mut board = self.board();
+        board.flip_horizontal();
+        Self::new(&board, self.turn).with_counters(self.quiet_plies, self.move_number)
+    }
+
     #[inline]
     pub fn turn(&self) -> Side {
         self.turn

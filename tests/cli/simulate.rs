@@ -140,3 +140,15 @@ fn the_default_folder_follows_what_changes_the_result_and_nothing_else() {
     assert_eq!(folders_after("--seed 2"), 2);
     assert_eq!(folders_after("--touchdown safe"), 3);
 }
+
+#[test]
+fn a_pairing_and_its_mirror_image_have_the_same_rate() {
+    let mirrored = "--offense 'Kd2 Ra4 Rg4 Bd1 Nb2 Nc3 b4 c4 d4 e4 f4' \
+                    --defense 'Kd6 Rb5 Rh5 Bc6 Na7 Nf6 c5 d5 e5 f5 g5'";
+    let [one, other] = ["--offense trips --defense blitz", mirrored].map(|pairing| {
+        let scratch = Scratch::new();
+        scratch.run(&format!("simulate {pairing} --bot search:20 --drives 1000 --out r")).exits(0);
+        rows(&scratch.read("r/summary.csv"))[0]["touchdown_rate"].parse::<f64>().unwrap()
+    });
+    assert!((one - other).abs() < 0.06, "{one} and {other}");
+}

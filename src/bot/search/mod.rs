@@ -13,8 +13,9 @@ use self::tree::{Exhausted, MOST_PLIES, Tree};
 use super::control::Control;
 use super::evaluation::Evaluator;
 use super::score::{FORCED_WIN, INFINITE, Score, WIN, seen_by};
+use super::spec::jittered;
 use super::{Nodes, Style};
-use crate::chance::Seed;
+use crate::chance::{Dice, Seed};
 use crate::football::{Drive, Move, Side};
 
 /// A search's answer.
@@ -53,14 +54,23 @@ impl Searcher {
         self.history.clear();
     }
 
-    /// The move to play in a drive that is not over.
+    /// The move to play in a drive that is not over, found with exactly the budget.
     pub fn choose(&mut self, drive: &Drive) -> Choice {
+        self.choose_within(drive, self.budget)
+    }
+
+    /// The same with the budget on average.
+    pub fn choose_with_jitter(&mut self, drive: &Drive, dice: &mut Dice) -> Choice {
+        self.choose_within(drive, jittered(self.budget, dice))
+    }
+
+    fn choose_within(&mut self, drive: &Drive, budget: Nodes) -> Choice {
         let (position, readings) = (drive.position(), drive.readings());
         let side = position.turn();
         let mut moves = self.candidates(drive);
         let evaluator = Evaluator { readings, style: self.style, side, seed: self.seed };
         let mut score = evaluator.evaluate(position, &Control::of(position));
-        let mut tree = Tree::new(drive, evaluator, self.budget, &mut self.table, &mut self.history);
+        let mut tree = Tree::new(drive, evaluator, budget, &mut self.table, &mut self.history);
         for depth in 1..MOST_PLIES as i32 {
             let finished = deepen(&mut tree, drive, depth, &mut moves, &mut score);
             // A forced result stands once the search is deep enough to have seen a quicker one.

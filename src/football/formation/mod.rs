@@ -147,7 +147,11 @@ impl Pair {
 
     /// The one of this pair and its mirror image, which is the same game, that stands for both.
     pub fn canonical(self) -> Self {
-        self.min(Self::of(self.offense.mirrored(), self.defense.mirrored()))
+        self.min(self.mirrored())
+    }
+
+    pub fn mirrored(self) -> Self {
+        Self::of(self.offense.mirrored(), self.defense.mirrored())
     }
 }
 
