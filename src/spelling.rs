@@ -1,4 +1,4 @@
-//! Matching the names that people type against the names that exist.
+//! Reading the names and numbers that people type.
 
 use crate::output::text::listed;
 
@@ -20,6 +20,16 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .filter(|&(similarity, _)| similarity >= NEAR_ENOUGH)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
+}
+
+/// A number that may have its thousands marked.
+pub fn whole_number(text: &str) -> Option<u128> {
+    let mut groups = text.split([',', '_', '\'']);
+    let mut digits = groups.next()?.to_owned();
+    for group in groups {
+        digits += Some(group).filter(|group| group.len() == 3)?;
+    }
+    digits.parse().ok().filter(|_| text.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// An enum that is spelled with the same word in flags, messages and reports.

@@ -70,7 +70,7 @@ pub fn carry_out(
 /// The findings of a finished study.
 pub fn read_findings(folder: &Path) -> Result<Findings, RunError> {
     let path = folder.join(files::STUDY);
-    let json = fs::read(&path).map_err(RunError::read(&path))?;
+    let json = fs::read(&path).map_err(RunError::read_essential(&path))?;
     let findings: Findings =
         serde_json::from_slice(&json).map_err(|error| RunError::damaged(&path, error))?;
     let [offenses, defenses] = &findings.pools;

@@ -1,6 +1,6 @@
 //! `linesman match`.
 
-use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags};
+use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags, drives};
 use super::{Console, Status};
 use crate::bot::Bot;
 use crate::experiment::{Job, Sides};
@@ -31,9 +31,10 @@ pub struct Args {
     plan: PlanFlags,
 }
 
-fn even_number(text: &str) -> Result<u64, &'static str> {
-    let number = text.parse().ok().filter(|number: &u64| number.is_multiple_of(2));
-    number.ok_or("give an even number, because each pair of formations is played from both sides")
+fn even_number(text: &str) -> Result<u64, String> {
+    const ODD: &str =
+        "give an even number, because each pair of formations is played from both sides";
+    drives(text).and_then(|number| if number % 2 == 0 { Ok(number) } else { Err(ODD.to_owned()) })
 }
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {

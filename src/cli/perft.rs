@@ -17,8 +17,8 @@ use super::{Console, Status};
 use crate::football::Readings;
 use crate::output::report::{self, Text, YesNo};
 use crate::perft::engine::Subject;
-use crate::perft::suite::whole_number;
 use crate::perft::{Counter, Depth, Instructions, Method, Nodes, Variant};
+use crate::spelling::whole_number;
 use crate::uci::EngineCommand;
 
 /// Count move paths, check a suite of counts, or find the bug in an engine's move generator

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::bail;
+use clap::ValueEnum;
 use indicatif::ProgressBar;
 
 use super::console::Unit;
@@ -19,6 +20,7 @@ use crate::experiment::{
 use crate::football::{Named, Pair, Readings, Side};
 use crate::interrupt::Cleanup;
 use crate::output::text::{counted, grouped};
+use crate::spelling::whole_number;
 use crate::uci::EngineCommand;
 
 pub const BOT_HELP: &str = "\
@@ -28,6 +30,13 @@ outside engine. All but the first two take a budget of nodes for each move, as i
 pub const FORMATION_HELP: &str = "\
 F is a formation's name, a piece list, `all` (every named one) or `random` (drawn afresh for each
 drive).";
+
+/// The value of `--drives`.
+pub fn drives(text: &str) -> Result<u64, String> {
+    let number = whole_number(text).and_then(|number| u64::try_from(number).ok());
+    let in_range = number.filter(|number| (1..=Plan::MOST_DRIVES).contains(number));
+    in_range.ok_or_else(|| format!("give a whole number from 1 to {}", grouped(Plan::MOST_DRIVES)))
+}
 
 /// The flags of every run.
 #[derive(Debug, clap::Args)]
@@ -71,7 +80,9 @@ impl FreshFlag {
 impl RunFlags {
     pub fn open(&self, wanted: Manifest, console: &Console) -> anyhow::Result<Folder> {
         let path = self.out.clone().unwrap_or_else(|| wanted.default_folder());
-        let mut outputs = files::of(wanted.command).iter().map(|name| path.join(name));
+        // --fresh removes the files of whichever job is in the folder.
+        let names = Job::value_variants().iter().copied().flat_map(files::of);
+        let mut outputs = names.map(|name| path.join(name));
         if let Some(input) = &self.playbook.path
             && outputs.any(|output| same_file::is_same_file(input, output).unwrap_or(false))
         {

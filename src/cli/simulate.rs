@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags};
+use super::play::{BOT_HELP, FORMATION_HELP, PlanFlags, drives};
 use super::{Console, Status};
 use crate::bot::Bot;
-use crate::experiment::{Job, Line, Plan, Sides};
+use crate::experiment::{Job, Line, Sides};
 use crate::output::text::{percent, printable};
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Examples:
 #[command(after_help = format!("{FORMATION_HELP}\n\n{BOT_HELP}\n\n{EXAMPLES}"))]
 pub struct Args {
     /// Drives for each pairing of an offense with a defense
-    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = clap::value_parser!(u64).range(1..=Plan::MOST_DRIVES))]
+    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = drives)]
     drives: u64,
 
     /// The bot for both sides

@@ -9,8 +9,8 @@ use crate::bot::OutsideError;
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     /// The error names its file.
-    #[error("{0}")]
-    Write(#[from] io::Error),
+    #[error("{0}; put that right, and the same command carries on")]
+    Write(io::Error),
     #[error("cannot read {}: {error}", .path.display())]
     Read { path: PathBuf, error: io::Error },
     #[error(transparent)]
@@ -61,9 +61,24 @@ pub enum RunError {
     Batch(String),
 }
 
+/// Not derived, which would make the error its own cause and print it twice.
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> Self {
+        Self::Write(error)
+    }
+}
+
 impl RunError {
     pub fn read(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |error| Self::Read { path: path.into(), error }
+    }
+
+    /// For a file that a finished run cannot do without.
+    pub fn read_essential(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |error| match error.kind() {
+            io::ErrorKind::NotFound => Self::damaged(path, "it is missing"),
+            _ => Self::read(path)(error),
+        }
     }
 
     pub fn damaged(path: impl Into<PathBuf>, problem: impl ToString) -> Self {

@@ -136,8 +136,10 @@ fn encoded(records: &[Record]) -> io::Result<Vec<u8>> {
 }
 
 pub fn checksum(path: &Path) -> Result<String, RunError> {
-    let mut file =
-        BufReader::with_capacity(1 << 16, File::open(path).map_err(RunError::read(path))?);
+    let mut file = BufReader::with_capacity(
+        1 << 16,
+        File::open(path).map_err(RunError::read_essential(path))?,
+    );
     let mut hash = Xxh3::new();
     while let bytes @ [_, ..] = file.fill_buf().map_err(RunError::read(path))? {
         hash.update(bytes);

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::Choice;
 use super::plan::{Deal, Dealer, Plan};
 use crate::football::{Drive, Formation, Outcome, Side, VARIANT_NAME};
-use crate::output::report::Text;
+use crate::output::report::{Text, unguarded};
 use crate::pgn::Writer;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ impl Record {
     pub fn pgn(&self) -> Option<String> {
         let drive = self.replay()?;
         let tags = [
-            ("Event", format!("{} against {}", self.offense, self.defense)),
+            ("Event", format!("{} against {}", unguarded(&self.offense), unguarded(&self.defense))),
             ("Round", self.drive.to_string()),
             ("White", self.offense_bot.clone()),
             ("Black", self.defense_bot.clone()),

@@ -201,7 +201,10 @@ impl Summary {
                 .iter()
                 .map(|line| (of(line.count) as f64 / line.count.drives() as f64, line));
             let (share, line) = shares.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            (share > many).then(|| (share, format!("{} against {}", line.offense, line.defense)))
+            let way_round = self.standings.map(|_| format!(" with {} on offense", line.bots[0]));
+            let way_round = way_round.unwrap_or_default();
+            (share > many)
+                .then(|| (share, format!("{} against {}{way_round}", line.offense, line.defense)))
         };
         let identical = worst(|count| count.drives() - count.distinct, MANY_IDENTICAL);
         doubts.extend(identical.map(|(share, pairing)| Doubt::Identical { share, pairing }));

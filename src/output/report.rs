@@ -72,10 +72,18 @@ pub struct Text<S>(pub S);
 impl<S: AsRef<str>> Text<S> {
     pub fn harmless(&self) -> Cow<'_, str> {
         let text = printable(self.0.as_ref());
-        // A lone dash is standard input's name, and no formula.
-        let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
-        if is_formula { format!("'{text}").into() } else { text }
+        if is_formula(&text) { format!("'{text}").into() } else { text }
     }
+}
+
+/// A cell without the quote that [`Text`] puts before a formula.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+}
+
+fn is_formula(text: &str) -> bool {
+    // A lone dash is standard input's name.
+    text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-"
 }
 
 impl<S: AsRef<str>> Serialize for Text<S> {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use super::fen::FenError;
 use super::{Depth, Nodes, Position, Variant};
+use crate::spelling::whole_number;
 
 /// One expected count.
 #[derive(Clone, Debug)]
@@ -188,16 +189,6 @@ fn count(text: &str, place: Option<Nodes>) -> Result<(Depth, Nodes), Problem> {
         _ => return Err(Problem::Count(text.chars().take(60).collect())),
     };
     Ok((depth.try_into().map_err(|_| Problem::Depth(depth))?, nodes))
-}
-
-/// A number that may have its thousands marked.
-pub fn whole_number(text: &str) -> Option<Nodes> {
-    let mut groups = text.split([',', '_', '\'']);
-    let mut digits = groups.next()?.to_owned();
-    for group in groups {
-        digits += Some(group).filter(|group| group.len() == 3)?;
-    }
-    digits.parse().ok().filter(|_| text.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn without_comment(text: &str) -> &str {

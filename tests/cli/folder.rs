@@ -193,7 +193,7 @@ fn merge_refuses_bad_shards_by_name() {
     scratch.run("merge a b --out a --fresh").exits(2).says("both an input and the output");
 }
 
-/// These folders were written by the first release, and are never to be written again.
+/// These folders stand for what users have stored, and are never to be written again.
 #[test]
 fn format_1_folders_open_whole() {
     let stored = project_path("tests/fixtures/runs/format-1");
@@ -210,4 +210,36 @@ fn format_1_folders_open_whole() {
         assert_eq!(scratch.read(&format!("merged/{report}")), expected);
     }
     scratch.run("validate merged/drives.pgn").exits(0);
+}
+
+#[test]
+fn fresh_does_not_remove_the_formations_that_it_was_given() {
+    let scratch = Scratch::new();
+    scratch.run("formations sample --csv plays.csv").exits(0);
+    scratch.write("run/equilibrium.csv", scratch.read("plays.csv"));
+    scratch
+        .run("simulate --formations run/equilibrium.csv --offense all --drives 1 --out run --fresh")
+        .exits(2)
+        .says("both an input and an output");
+}
+
+#[test]
+fn a_folder_that_cannot_be_used_gets_its_cause_once_and_a_remedy() {
+    let (scratch, command) = (Scratch::new(), "simulate --bot random --drives 1,000 --out");
+    let refused = scratch.write("file", "").run(&format!("{command} file")).exits(2);
+    assert_eq!(refused.stderr.matches("cannot write file").count(), 1, "{}", refused.stderr);
+    scratch.run(&format!("{command} run")).exits(0);
+    fs::remove_file(scratch.path("run/drives.csv")).unwrap();
+    scratch.run(&format!("{command} run")).exits(2).says("it is missing").says("--fresh");
+}
+
+#[test]
+fn a_name_that_looks_like_a_formula_is_guarded_only_in_csv() {
+    let scratch = Scratch::new();
+    scratch
+        .write("plays.csv", "name,side,pieces\n'=a,offense,Kd2 Ra4 Rg4 Bh3 Nc2 Ne2 b4 c4 d4 e4 f4");
+    let flags = "--formations plays.csv --offense all --bot random --drives 1 --pgn --out run";
+    scratch.run(&format!("simulate {flags}")).exits(0).prints("\n=a against");
+    assert!(scratch.read("run/drives.pgn").starts_with("[Event \"=a against"));
+    assert!(scratch.read("run/summary.csv").contains("\n'=a,"));
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::output::board::Diagram;
+use crate::output::text::printable;
 use crate::perft::engine::{Blame, Finding, Flaw, WrongMove, describe};
 use crate::perft::{Nodes, spaced};
 
@@ -25,9 +26,12 @@ pub fn write(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     }
     writeln!(out, "FEN: {position}\n\n{}\n", Diagram(&position.board()))?;
     match flaw {
-        Flaw::Moves(moves) => {
-            for &WrongMove { name, mistake } in moves {
+        Flaw::Moves { wrong, off_board } => {
+            for &WrongMove { name, mistake } in wrong {
                 writeln!(out, "  {mistake} {name}: {}", describe(position, name))?;
+            }
+            for name in off_board {
+                writeln!(out, "  extra {}: a move off the edge of the board", printable(name))?;
             }
         }
         Flaw::Subtree { name, ours, theirs } => {

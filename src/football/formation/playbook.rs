@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Formation, SetupFaults};
 use crate::football::{Ends, Side};
+use crate::output::report::unguarded;
 use crate::output::text::listed;
 use crate::spelling::{folded, nearest};
 
@@ -212,7 +213,7 @@ fn table(text: &str, delimiter: u8) -> Option<(Columns, Vec<(usize, StringRecord
 /// A cell's text. Quotes are still on it if a space stood between them and the delimiter.
 fn cell(row: &StringRecord, column: usize) -> &str {
     let cell = row.get(column).unwrap_or_default();
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell).trim()
+    unguarded(cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell).trim())
 }
 
 #[derive(Clone, Copy, Debug)]

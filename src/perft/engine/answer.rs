@@ -2,13 +2,15 @@
 
 use shakmaty::uci::UciMove;
 
-use crate::perft::suite::whole_number;
 use crate::perft::{Depth, Nodes, Position};
+use crate::spelling::whole_number;
 
 /// What one line says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
     Move(UciMove, Nodes),
+    /// A move from a square to somewhere that is none, as in `h2i3`.
+    OffBoard(String),
     Total(Nodes),
     /// A move or a total with something other than a count after it.
     Garbled,
@@ -56,8 +58,19 @@ pub fn read(line: &str, position: &Position, depth: Depth) -> Statement {
             }
             None => Statement::Garbled,
         },
+        None if leaves_the_board(&lowercase[start..]) => Statement::OffBoard(words[start].clone()),
         None => total(&lowercase, depth, has_colon),
     }
+}
+
+/// Whether a line that names no move has the shape of one that does.
+fn leaves_the_board(words: &[&str]) -> bool {
+    let Some((first, rest)) = words.split_first() else { return false };
+    let has_shape = matches!(
+        first.as_bytes(),
+        [b'a'..=b'h', b'1'..=b'8', _, b'0'..=b'9'] | [b'a'..=b'h', b'1'..=b'8', _, b'0'..=b'9', _]
+    );
+    has_shape && (rest.is_empty() || count_of_move(rest).is_some())
 }
 
 fn words(line: &str) -> Vec<String> {

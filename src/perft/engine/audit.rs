@@ -19,6 +19,8 @@ pub struct Audit {
     /// The engine's lines, which are none if it prints only a total.
     pub listed: Vec<(UciMove, Nodes)>,
     pub wrong_moves: Vec<WrongMove>,
+    /// Its moves that lead to no square.
+    pub off_board: Vec<String>,
     /// The legal moves under which the fault may lie.
     pub(super) suspects: Vec<Suspect>,
 }
@@ -51,7 +53,11 @@ impl Audit {
     /// Equal totals are not enough, since two mistakes may cancel.
     pub fn is_clean(&self) -> bool {
         let is_disputed = self.suspects.iter().any(|suspect| suspect.theirs.is_some());
-        self.ours == self.theirs && self.wrong_moves.is_empty() && !is_disputed
+        self.ours == self.theirs && !self.has_wrong_moves() && !is_disputed
+    }
+
+    pub(super) fn has_wrong_moves(&self) -> bool {
+        !self.wrong_moves.is_empty() || !self.off_board.is_empty()
     }
 }
 
@@ -72,7 +78,14 @@ impl Examiner<'_> {
         } else {
             compare(legal, answer.moves.clone(), depth)
         };
-        Ok(Audit { ours, theirs, listed: answer.moves, wrong_moves, suspects })
+        Ok(Audit {
+            ours,
+            theirs,
+            listed: answer.moves,
+            wrong_moves,
+            off_board: answer.off_board,
+            suspects,
+        })
     }
 }
 

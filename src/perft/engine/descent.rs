@@ -18,7 +18,10 @@ pub struct Finding {
 
 #[derive(Clone, Debug)]
 pub enum Flaw {
-    Moves(Vec<WrongMove>),
+    Moves {
+        wrong: Vec<WrongMove>,
+        off_board: Vec<String>,
+    },
     /// The count under one move is wrong, though it is right when asked for alone.
     Subtree {
         name: UciMove,
@@ -74,8 +77,9 @@ impl Examiner<'_> {
             trail = next;
         }
         // Some engines list their moves only from depth 2.
-        if trail.depth == 1 && trail.audit.wrong_moves.is_empty() && trail.audit.listed.is_empty() {
-            trail.audit.wrong_moves = self.audit(&trail.request, 2)?.wrong_moves;
+        if trail.depth == 1 && !trail.audit.has_wrong_moves() && trail.audit.listed.is_empty() {
+            let Audit { wrong_moves, off_board, .. } = self.audit(&trail.request, 2)?;
+            trail.audit = Audit { wrong_moves, off_board, ..trail.audit };
         }
         Ok(trail.conclude())
     }
@@ -86,7 +90,7 @@ impl Examiner<'_> {
         if *depth == 1 {
             return Ok(None);
         }
-        if !audit.wrong_moves.is_empty() {
+        if audit.has_wrong_moves() {
             let found = self.first_to_fail([request.clone()], 1)?;
             let route = route.clone();
             return Ok(found.map(|(request, audit)| Trail { route, request, depth: 1, audit }));
@@ -128,13 +132,14 @@ struct Trail {
 impl Trail {
     fn conclude(self) -> Finding {
         let Self { route, request, depth, audit } = self;
-        let Audit { ours, theirs, listed, wrong_moves, suspects } = audit;
+        let has_wrong_moves = audit.has_wrong_moves();
+        let Audit { ours, theirs, listed, wrong_moves: wrong, off_board, suspects } = audit;
         let subtree = suspects.iter().find_map(|suspect| {
             let (name, ours) = (suspect.branch.name, suspect.ours);
             Some(Flaw::Subtree { name, ours, theirs: suspect.theirs? })
         });
         let flaw = match subtree {
-            _ if !wrong_moves.is_empty() => Flaw::Moves(wrong_moves),
+            _ if has_wrong_moves => Flaw::Moves { wrong, off_board },
             Some(subtree) => subtree,
             None if depth == 1 && listed.is_empty() => Flaw::Unlisted { ours, theirs },
             None => Flaw::Total { ours, theirs },

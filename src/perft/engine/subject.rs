@@ -28,6 +28,7 @@ const MOST_MOVES: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub moves: Vec<(UciMove, Nodes)>,
+    pub off_board: Vec<String>,
     pub total: Option<Nodes>,
 }
 
@@ -177,7 +178,9 @@ impl Subject {
         answer: &mut Answer,
     ) -> Result<(), EngineError> {
         let problem = match answer::read(line, &route.end, depth) {
-            Statement::Move(..) if answer.moves.len() == MOST_MOVES => {
+            Statement::Move(..) | Statement::OffBoard(_)
+                if answer.moves.len() + answer.off_board.len() == MOST_MOVES =>
+            {
                 format!("it listed over {MOST_MOVES} moves")
             }
             Statement::Garbled => format!("there is no count in `{line}`"),
@@ -186,6 +189,10 @@ impl Subject {
             }
             Statement::Move(name, nodes) => {
                 answer.moves.push((name, nodes));
+                return Ok(());
+            }
+            Statement::OffBoard(name) => {
+                answer.off_board.push(name);
                 return Ok(());
             }
             Statement::Total(nodes) => {

@@ -52,6 +52,11 @@ fn a_duplicated_move_is_named() {
 }
 
 #[test]
+fn a_move_off_the_board_is_named() {
+    examine("off-board", 1, ROOK).exits(1).prints("extra h1i1: a move off the edge of the board");
+}
+
+#[test]
 fn mistakes_that_cancel_are_still_found() {
     examine("cancelling", 1, ROOK).exits(1).prints("missing h1h8").prints("extra h1a8");
 }
