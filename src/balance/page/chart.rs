@@ -10,6 +10,9 @@ const BOTTOM: f64 = 280.0;
 /// How far apart the series stand, so that their intervals do not hide each other.
 const STAGGER: f64 = 4.0;
 
+/// With more along the bottom, they would run together.
+const MOST_LABELS: usize = 15;
+
 /// Each series has its own shape as well as its own colour.
 #[derive(Clone, Copy, Debug)]
 pub enum Mark {
@@ -96,7 +99,11 @@ impl Chart {
         Self {
             title,
             axis,
-            columns: ticks.iter().map(|(at, label)| (x(*at) as i32, label.clone())).collect(),
+            columns: ticks
+                .iter()
+                .step_by(ticks.len().div_ceil(MOST_LABELS))
+                .map(|(at, label)| (x(*at) as i32, label.clone()))
+                .collect(),
             levels: (lowest..=highest)
                 .map(|tenth| (y(f64::from(tenth) / 10.0), tenth * 10))
                 .collect(),
