@@ -99,7 +99,7 @@ impl Job for Auditor {
     type Outcome = Audit;
 
     fn examine(&self, source: Source<'_>) -> (Audit, usize) {
-        let line = MainLine::<Timeline>::replay(source);
+        let line = MainLine::skim(source).unwrap_or_else(|| MainLine::replay(source));
         let mut audit = Audit {
             recorded: line.game.recorded_result(),
             plies: line.follower.as_ref().map(|_| line.length),
@@ -145,7 +145,7 @@ impl Auditor {
         audit: &mut Audit,
     ) {
         let (tags, recorded) = (&line.game.tags, line.game.result());
-        let comments = || line.closing_comments.iter().map(|span| span.of(source.text));
+        let comments = || line.closing_comments.of(source.text);
         let flag = stated::fallen_flag(tags, comments());
         let termination = match (Termination::of(tags), flag) {
             (Termination::Ruling, _) => Termination::Ruling,

@@ -4,11 +4,14 @@ use std::fmt::Display;
 
 use arrayvec::ArrayVec;
 use shakmaty::Chess;
+use shakmaty::san::Suffix;
 
 use super::scoresheet::Scoresheet;
+use super::sign::Sign;
 use super::timeline::{Moment, Timeline};
 use crate::pgn::{
-    self, Flaws, Observer, Parsed, Ply, Position, Quoted, Rule, Severity, Source, Span, Step, Tags,
+    self, Flaws, LeanChess, Lookout, Observer, Parsed, Ply, Position, Quoted, Rule, Severity,
+    Skimmed, Source, Span, Step, Tags,
 };
 
 /// Why a main line has no final position to judge.
@@ -63,14 +66,70 @@ pub struct MainLine<'a, F> {
     /// Absent if the game has no chess position to start from.
     pub follower: Option<F>,
     pub end: Result<Chess, Obstacle>,
-    /// The last few comments after the last move.
-    pub closing_comments: ArrayVec<Span, 4>,
+    pub closing_comments: Comments,
+}
+
+/// The last few comments since a move.
+#[derive(Debug, Default)]
+pub struct Comments(ArrayVec<Span, 4>);
+
+impl Comments {
+    #[inline]
+    fn push(&mut self, span: Span) {
+        if self.0.is_full() {
+            self.0.remove(0);
+        }
+        self.0.push(span);
+    }
+
+    pub fn of<'a>(&self, text: &'a [u8]) -> impl DoubleEndedIterator<Item = &'a [u8]> {
+        self.0.iter().map(|span| span.of(text))
+    }
+}
+
+impl<'a> MainLine<'a, Timeline> {
+    /// The line of a game in which no draw rule ever held, unless that takes a replay to tell.
+    /// Its timeline starts at its end.
+    pub fn skim(source: Source<'a>) -> Option<Self> {
+        let mut glance = Glance { sign: Sign::new(), comments: Comments::default() };
+        let Skimmed { game, plies, end } = pgn::skim(source, &mut glance)?;
+        let end = end.to_chess()?;
+        Some(Self {
+            game,
+            length: Moment(plies),
+            follower: Some(Timeline::starting_at(&end)),
+            end: Ok(end),
+            closing_comments: glance.comments,
+        })
+    }
+}
+
+struct Glance {
+    sign: Sign,
+    comments: Comments,
+}
+
+impl Lookout for Glance {
+    fn minds(&self, _: Rule) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn doubts(&mut self, position: &LeanChess, _: Option<Suffix>) -> bool {
+        self.comments.0.clear();
+        self.sign.shows_at(position.halfmoves(), position.sides())
+    }
+
+    #[inline]
+    fn comment(&mut self, span: Span) {
+        self.comments.push(span);
+    }
 }
 
 impl<'a, F: Follower> MainLine<'a, F> {
     #[inline]
     pub fn replay(source: Source<'a>) -> Self {
-        let mut watch = Watch { follower: None, error: None, comments: ArrayVec::new() };
+        let mut watch = Watch { follower: None, error: None, comments: Comments::default() };
         let replayed = pgn::replay(source, &mut watch);
         let end = match (replayed.end, watch.error) {
             (Some(Position::Chess(chess)), _) => Ok(chess),
@@ -93,7 +152,7 @@ impl<'a, F: Follower> MainLine<'a, F> {
 struct Watch<F> {
     follower: Option<F>,
     error: Option<Obstacle>,
-    comments: ArrayVec<Span, 4>,
+    comments: Comments,
 }
 
 impl<F> Flaws for Watch<F> {
@@ -126,7 +185,7 @@ impl<F: Follower> Observer for Watch<F> {
 
     #[inline(always)]
     fn after_ply(&mut self, step: Step<'_>) {
-        self.comments.clear();
+        self.comments.0.clear();
         if let (Some(follower), Position::Chess(chess)) = (&mut self.follower, step.position) {
             follower.follow(step.ply, chess);
         }
@@ -134,9 +193,6 @@ impl<F: Follower> Observer for Watch<F> {
 
     #[inline]
     fn comment(&mut self, span: Span) {
-        if self.comments.is_full() {
-            self.comments.remove(0);
-        }
         self.comments.push(span);
     }
 }

@@ -14,6 +14,7 @@ mod report;
 mod rules;
 mod ruling;
 mod scoresheet;
+mod sign;
 mod solver;
 mod stated;
 mod timeline;

@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, Role};
 
+use super::sign::Sign;
 use super::timeline::{Firsts, Moment, Timeline};
 use crate::pgn::samples;
 
@@ -97,6 +98,14 @@ proptest! {
     fn the_timeline_agrees_with_comparing_every_pair_of_positions(seed: u64) {
         let game = shuffling_game(seed);
         prop_assert_eq!(firsts(&game), plain_firsts(&game));
+    }
+
+    #[test]
+    fn the_sign_shows_by_the_time_that_any_rule_holds(seed: u64) {
+        let (game, mut sign) = (shuffling_game(seed), Sign::new());
+        let is_quiet = |chess: &&Chess| !sign.shows_at(chess.halfmoves(), [chess.us(), chess.them()]);
+        let quiet_start: Vec<Chess> = game.iter().take_while(is_quiet).cloned().collect();
+        prop_assert_eq!(firsts(&quiet_start), Firsts::default());
     }
 }
 

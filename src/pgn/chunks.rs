@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::parser::{self, Sequel, Skim, Source};
+use super::parser::{self, Discard, Sequel, Source};
 use super::text::PieceLetters;
 use super::text::layout::{self, LOOKAHEAD, PARTING};
 use crate::input::{Fault, SAMPLE_BYTES, foreign_format};
@@ -119,7 +119,7 @@ impl<'a> Chunks<'a> {
             let text = &self.buffer[length..parting];
             let source = Source { text, sequel: &Sequel::MoreGames, letters: self.letters };
             let gap = parser::gap(source).map(|gap| gap.length);
-            let next = gap.unwrap_or_else(|| parser::parse(source, &mut Skim).length);
+            let next = gap.unwrap_or_else(|| parser::parse(source, &mut Discard).length);
             if length + next > safe || (next > MOST_GAME_BYTES && length > 0) {
                 break;
             } else if next > MOST_GAME_BYTES {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::parser::{Skim, parse};
+use super::parser::{Discard, parse};
 use super::{Content, Job, PieceLetters, Pipeline, Rule, Sequel, Source};
 use crate::input::Locator;
 
@@ -58,7 +58,7 @@ impl Job for Counting {
     type Outcome = ();
 
     fn examine(&self, source: Source<'_>) -> ((), usize) {
-        ((), parse(source, &mut Skim).length)
+        ((), parse(source, &mut Discard).length)
     }
 
     fn weight((): &()) -> usize {

@@ -2,6 +2,7 @@
 //!
 //! A [`Pipeline`] runs a [`Job`] on every game of some files. A job calls [`replay`] with an
 //! [`Observer`], which sees each move played and each flaw found; or [`parse`], for bare tokens.
+//! Most games need no more than a [`skim`].
 
 mod board;
 mod chunks;
@@ -13,19 +14,19 @@ mod replay;
 mod rule;
 #[cfg(test)]
 pub mod samples;
+mod skim;
 mod tags;
 mod termination;
 pub mod text;
 mod write;
 
-pub use board::{
-    Ending, LeanChess, Leniency, LostRights, Ply, Position, Refusal, side_name, start_position,
-};
+pub use board::{Ending, LeanChess, Leniency, LostRights, Ply, Position, Refusal, side_name};
 pub use export::export;
 pub use parser::{Flaws, Parsed, Sequel, Source, Tokens, parse};
 pub use pipeline::{Content, Item, Job, Pipeline};
 pub use replay::{Observer, Replayed, Step, replay};
 pub use rule::{Rule, Severity};
+pub use skim::{Lookout, Skimmed, skim};
 pub use tags::{Tag, Tags};
 pub use termination::Termination;
 pub use text::words::typed_move;

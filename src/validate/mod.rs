@@ -20,7 +20,8 @@ use self::findings::Findings;
 pub use self::findings::{Counts, Filter, Finding};
 pub use self::rejects::Rejects;
 pub use self::report::{Diagnostic, Format, Row, Totals};
-use crate::pgn::{self, Ending, Job, Parsed, Position, Replayed, Source};
+use self::screen::Screen;
+use crate::pgn::{self, Ending, Job, Parsed, Position, Replayed, Skimmed, Source};
 use crate::spelling::keyword;
 
 keyword! {
@@ -86,7 +87,7 @@ struct Finish {
 impl Validation {
     /// The verdict on a game whose moves the screen passes.
     fn wave_through(&self, source: Source<'_>) -> Option<(Verdict, usize)> {
-        let screen::Passed { game, plies, end } = screen::pass(source, &self.filter)?;
+        let Skimmed { game, plies, end } = pgn::skim(source, &mut Screen::new(&self.filter))?;
         let position = || end.to_chess().map(Position::Chess);
         let ending = if end.king_can_move() { None } else { position()?.ending() };
         let finish = Finish { plies, ending, is_drive: false };

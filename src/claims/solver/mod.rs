@@ -59,6 +59,7 @@ pub fn is_dead(chess: &Chess, effort: Effort) -> bool {
 /// near stalemate; and no check forces the play.
 fn is_wide_open(chess: &Chess, side: Color) -> bool {
     const FREE_MEN: usize = 3;
+    const CHOICE_OF_MOVES: usize = 3;
     const FREE_REACH: usize = 4;
     let board = chess.board();
     let free = |color: Color| {
@@ -71,7 +72,7 @@ fn is_wide_open(chess: &Chess, side: Color) -> bool {
     ours.intersects(board.rooks_and_queens())
         && ours.intersects(board.pawns())
         && ours.count().min(free(!side).count()) >= FREE_MEN
-        && !chess.is_check()
+        && (!chess.is_check() || chess.legal_moves().len() >= CHOICE_OF_MOVES)
 }
 
 /// The solver is always asked about White, so the board is turned over for Black.

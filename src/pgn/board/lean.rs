@@ -77,6 +77,11 @@ impl LeanChess {
         self.halfmoves
     }
 
+    /// The squares of the side to move, and those of the other.
+    pub fn sides(&self) -> [Bitboard; 2] {
+        [self.ours, self.theirs]
+    }
+
     pub fn occupied(&self) -> Bitboard {
         Men::occupied(self)
     }

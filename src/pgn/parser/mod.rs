@@ -48,13 +48,13 @@ pub trait Tokens: Flaws {
 }
 
 /// Drops everything, for finding where a game ends.
-pub struct Skim;
+pub struct Discard;
 
-impl Flaws for Skim {
+impl Flaws for Discard {
     fn flaw(&mut self, _: Rule, _: Span, _: &dyn Display) {}
 }
 
-impl Tokens for Skim {}
+impl Tokens for Discard {}
 
 /// What comes after a text.
 #[derive(Clone, Debug, PartialEq, Eq)]

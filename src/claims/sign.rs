@@ -1,0 +1,33 @@
+//! A cheap sign that a claim may be near. Most games never show it, and need no `Timeline`.
+
+use shakmaty::Bitboard;
+
+use super::rules::FIFTY_MOVES;
+
+/// The fewest plies without a capture or pawn move after which a move can complete a threefold.
+const SHORTEST_RUN: usize = 7;
+
+pub struct Sign {
+    /// By the halfmove clock: the squares of the side to move, and of the other.
+    squares: [[Bitboard; 2]; FIFTY_MOVES as usize - 1],
+}
+
+impl Sign {
+    pub fn new() -> Self {
+        Self { squares: [[Bitboard::EMPTY; 2]; _] }
+    }
+
+    /// Takes the next position. It shows wherever one move could reach fifty moves, or a placement
+    /// that has stood twice, and so at or before the first moment of every draw rule.
+    #[inline(always)]
+    pub fn shows_at(&mut self, halfmoves: u32, [ours, theirs]: [Bitboard; 2]) -> bool {
+        let clock = halfmoves as usize;
+        let Some(slot) = self.squares.get_mut(clock) else { return true };
+        *slot = [ours, theirs];
+        let is_a_move_away = |&&[mover, waiter]: &&[Bitboard; 2]| {
+            mover == theirs && (waiter & !ours).single_square().is_some()
+        };
+        let with_other_turn = self.squares[..clock].iter().rev().step_by(2);
+        clock >= SHORTEST_RUN && with_other_turn.filter(is_a_move_away).nth(1).is_some()
+    }
+}
