@@ -5,12 +5,12 @@ use crate::spelling::keyword;
 keyword! {
     #[derive(Default)]
     pub enum Effort {
-        /// A first answer to the main question, in two or three minutes on two cores
+        /// A first answer to the main question, in a minute or two on two cores
         #[default]
         Quick,
-        /// A deeper search and all seven claims, in under twenty minutes
+        /// A deeper search and all seven claims, in about ten minutes
         Standard,
-        /// A deeper search still, and others under each reading and at other budgets, in about an hour
+        /// A deeper search still, and others under each reading and at other budgets, in under an hour
         Thorough,
     }
 }
