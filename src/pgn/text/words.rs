@@ -82,13 +82,18 @@ pub fn glyph(scanner: &mut Scanner<'_>) -> Option<u8> {
     });
     numeric.or_else(|| {
         let first = scanner.peek()?;
-        let mut candidates = GLYPHS.iter().filter(|(symbol, _)| symbol.starts_with(first));
+        // `starts_with` would call `memcmp` for each, and take most of the time of a short game.
+        let mut candidates = GLYPHS.iter().filter(|(symbol, _)| initial(symbol) == first);
         candidates.find_map(|&(symbol, glyph)| {
             // `!` and `?` end themselves, as they do in `e4!e5`.
             scanner
                 .attempt(|s| (s.eat(symbol) && (glyph <= 6 || s.is_at_boundary())).then_some(glyph))
         })
     })
+}
+
+fn initial(symbol: &str) -> char {
+    symbol.chars().next().unwrap_or_default()
 }
 
 /// What players write beside a move, and PGN has no place for: `e.p.`, a check mark that stands
