@@ -76,14 +76,14 @@ mod tests {
     fn whole_lines_are_recalled_and_a_torn_one_is_worked_again() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("notes");
-        let session = |fresh: u32| {
+        let attempt = |fresh: u32| {
             let mut notebook = Notebook::open(path.clone()).unwrap();
             [0, 1].map(|_| notebook.recall_or(|| fresh).unwrap())
         };
-        assert_eq!(session(10), [10, 10]);
+        assert_eq!(attempt(10), [10, 10]);
         let whole = fs::read(&path).unwrap();
         fs::write(&path, &whole[..whole.len() - 2]).unwrap();
-        assert_eq!(session(20), [10, 20]);
-        assert_eq!(session(30), [10, 20]);
+        assert_eq!(attempt(20), [10, 20]);
+        assert_eq!(attempt(30), [10, 20]);
     }
 }
