@@ -124,6 +124,11 @@ impl Job for Auditor {
         (audit, line.game.length)
     }
 
+    fn tells_of_damage(audit: &Audit) -> bool {
+        let fault = audit.details.as_ref().and_then(|details| details.fault);
+        matches!(fault, Some((Rule::DamagedArchive, _)))
+    }
+
     fn weight(audit: &Audit) -> usize {
         audit.details.as_ref().map_or(0, |details| {
             let Players { white, black } = &details.players;

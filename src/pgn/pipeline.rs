@@ -33,6 +33,12 @@ pub trait Job: Sync {
 
     /// About how many bytes an outcome holds on the heap.
     fn weight(outcome: &Self::Outcome) -> usize;
+
+    /// Whether an outcome says that the archive breaks off in its game. The file then gets no
+    /// finding of its own for that.
+    fn tells_of_damage(_outcome: &Self::Outcome) -> bool {
+        false
+    }
 }
 
 /// A stretch of a file, and what was made of it. In order, the stretches make up the whole file.
@@ -92,6 +98,14 @@ impl<'a, J: Job> Pipeline<'a, J> {
         consume: Consumer<'_, J::Outcome>,
         streams: impl FnOnce(input::Visit<'_, io::Error>) -> io::Result<()>,
     ) -> io::Result<()> {
+        let mut damage_told = false;
+        let consume = &mut |item: Item<'_, J::Outcome>| {
+            let is_echo =
+                damage_told && matches!(item.content, Content::Flaw(Rule::DamagedArchive, ..));
+            damage_told =
+                matches!(&item.content, Content::Game(_, game) if J::tells_of_damage(game));
+            if is_echo { Ok(()) } else { consume(item) }
+        };
         // The queue lives inside the scope: dropping it on an error releases the waiting workers.
         rayon::in_place_scope_fifo(|scope| {
             let mut queue = Queue { steps: VecDeque::new(), teller: Teller::new(consume) };

@@ -141,6 +141,10 @@ impl Job for Validation {
         self.wave_through(source).unwrap_or_else(|| self.scrutinise(source))
     }
 
+    fn tells_of_damage(verdict: &Verdict) -> bool {
+        verdict.findings.iter().any(|finding| finding.rule == pgn::Rule::DamagedArchive)
+    }
+
     fn weight(verdict: &Verdict) -> usize {
         const FINDING: usize = 256;
         let details = verdict.details.as_ref().map(|details| {

@@ -25,7 +25,6 @@ pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
         screen: Screen::open(stream, &archive, console)?,
         totals: Totals::default(),
         status: Status::Success,
-        damage_told: false,
     };
     archive.run(&job, |item| outputs.take(item))?;
     Ok(outputs.finish(console)?)
@@ -36,8 +35,6 @@ struct Outputs<'a> {
     csv: Option<Report<Destination, Row>>,
     totals: Totals,
     status: Status,
-    /// Whether the last game has already reported that its archive breaks off.
-    damage_told: bool,
 }
 
 impl Outputs<'_> {
@@ -48,14 +45,12 @@ impl Outputs<'_> {
             locator.advance(&span.of(context)[..offset]);
             locator.place().line
         };
-        let damage_told = std::mem::take(&mut self.damage_told);
         let (game, audit) = match content {
             Content::Game(number, audit) => (number, audit),
             Content::Oversize(number, message) => (number, Audit::unread(message)),
             Content::Unreadable(error) => {
                 return self.screen.fail(format_args!("cannot read {file}: {error}"));
             }
-            Content::Flaw(Rule::DamagedArchive, ..) if damage_told => return Ok(()),
             // Of what stands between games, only that which may hide one matters here.
             Content::Flaw(rule, within, message)
                 if rule.severity() == Severity::Error || rule == Rule::SkippedMoves =>
@@ -67,9 +62,7 @@ impl Outputs<'_> {
         };
 
         if let Some(details) = &audit.details {
-            let (rule, offset) = details.fault.unzip();
-            let offset = offset.unwrap_or(0);
-            self.damage_told = rule == Some(Rule::DamagedArchive);
+            let offset = details.fault.map_or(0, |(_, offset)| offset);
             for finding in audit.findings() {
                 let mut place = format!("{file}:{}, game {game}", line_at(offset));
                 if details.players.are_named() {

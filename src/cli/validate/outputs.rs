@@ -24,8 +24,6 @@ pub struct Outputs<'a> {
     export: Option<Destination>,
     rejects: Option<Rejects<Destination>>,
     totals: Totals,
-    /// Whether the last game has already reported that its archive breaks off.
-    damage_told: bool,
 }
 
 impl<'a> Outputs<'a> {
@@ -57,14 +55,12 @@ impl<'a> Outputs<'a> {
             rejects: open(&args.rejects)?.map(Rejects::new),
             screen: Screen::open(stream, archive, console)?,
             totals: Totals::default(),
-            damage_told: false,
         })
     }
 
     pub fn take(&mut self, item: Item<'_, Verdict>) -> io::Result<()> {
         let Item { file, context, span, mut locator, content } = item;
         let text = span.of(context);
-        let damage_told = std::mem::take(&mut self.damage_told);
         let lone = |rule, span, message| {
             Verdict::of_finding(Finding::new(rule, span, message), self.filter)
         };
@@ -74,7 +70,6 @@ impl<'a> Outputs<'a> {
                 (Some(number), lone(Rule::TooLarge, Span::new(0, 1), message))
             }
             Content::Overflow => return self.rejects.as_mut().map_or(Ok(()), |to| to.go_on(text)),
-            Content::Flaw(Rule::DamagedArchive, ..) if damage_told => return Ok(()),
             Content::Flaw(rule, span, message) => (None, lone(rule, span, message)),
             Content::Unreadable(error) => {
                 return self.screen.fail(format_args!("cannot read {file}: {error}"));
@@ -90,7 +85,6 @@ impl<'a> Outputs<'a> {
             let diagnostic = Diagnostic { file, game, place, finding, context, offset: span.start };
             let coloured = self.screen.coloured;
             self.screen.show(|out| diagnostic.write(self.format, coloured, out))?;
-            self.damage_told |= game.is_some() && finding.rule == Rule::DamagedArchive;
         }
         self.totals.findings += verdict.counts;
 

@@ -1,6 +1,7 @@
 //! A whole archive.
 
 use std::fs;
+use std::io::Write;
 
 use super::{SHUFFLE, claims};
 use crate::harness::{Row, Scratch, cases, project_path, rows};
@@ -151,4 +152,15 @@ fn a_mate_that_an_automatic_draw_would_forestall_decides_nothing() {
 fn a_stated_draw_that_is_scored_as_a_win_is_false() {
     let game = format!("[Termination \"Drawn by repetition\"]\n\n{}1-0", SHUFFLE.repeat(2));
     claims(game, "").exits(1).prints("the game is scored 1-0");
+}
+
+#[test]
+fn a_cut_off_archive_gives_one_error() {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    packer.write_all("[Event \"a\"]\n\n1. e4 e5 *\n\n".repeat(3).as_bytes()).unwrap();
+    let packed = packer.finish().unwrap();
+    for length in 20..packed.len() {
+        let shown = claims(&packed[..length], "").exits(1).stdout;
+        assert_eq!(shown.matches("cut off").count(), 1, "cut at {length}: {shown}");
+    }
 }
