@@ -9,9 +9,7 @@ use super::solver::{self, Effort};
 use super::timeline::{Moment, Timeline};
 use super::{Claim, DrawRule, Players, evidence};
 use crate::output::text::{counted, listed};
-use crate::pgn::{
-    LostRights, PieceLetters, Ply, Position, Quoted, Refusal, Source, side_name, typed_move,
-};
+use crate::pgn::{LostRights, Ply, Position, Quoted, Refusal, Source, side_name, typed_move};
 
 /// How many of the moves that would make a claim correct are named.
 const MOST_SUGGESTED: usize = 4;
@@ -128,7 +126,7 @@ fn read_move(text: &str, chess: &Chess, source: Source<'_>) -> Result<Move, Requ
         Some((_, rest)) => rest.trim_start_matches('.'),
         None => text,
     };
-    let languages = [source.letters, PieceLetters::english(), PieceLetters::german()];
+    let languages = source.letters.with_fallbacks();
     let typed = languages.into_iter().find_map(|letters| typed_move(bare, letters));
     let san = typed.ok_or_else(not_a_move)?.san;
     let position = Position::Chess(chess.clone());

@@ -10,7 +10,7 @@ use shakmaty::Color;
 
 use super::DrawRule;
 use crate::input::decode;
-use crate::pgn::Tags;
+use crate::pgn::{Tags, Termination};
 
 /// Tags whose whole purpose is to say how the game ended.
 const TERMINATION_TAGS: [&str; 5] =
@@ -45,8 +45,7 @@ pub fn in_tags(tags: &Tags<'_>) -> Option<DrawRule> {
     TERMINATION_TAGS.into_iter().find_map(|name| {
         let value =
             tags.get(name).filter(|tag| !tag.raw().eq_ignore_ascii_case(b"normal"))?.value();
-        // Chess.com starts with the winner's name, which may hold any word.
-        let words = words(value.rsplit(" won ").next()?);
+        let words = words(Termination::without_winner(&value));
         let is_plain = !has_any(&words, HEDGES) && !has_any(&words, AGREEMENTS);
         (0..words.len()).find_map(|at| named(&words[at..])).filter(|_| is_plain)
     })

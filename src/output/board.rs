@@ -1,9 +1,13 @@
-//! A board drawn in text.
+//! A board and its men in text.
 
 use std::fmt;
 
 use anstyle::{AnsiColor, Style};
-use shakmaty::{Board, File, Rank, Square};
+use shakmaty::{Board, File, Rank, Role, Square};
+
+pub fn role_name(role: Role) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
+}
 
 /// Shows a board from White's side, White's men in capitals. It ends without a line break.
 #[derive(Debug)]

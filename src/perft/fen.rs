@@ -4,10 +4,11 @@
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant as Rules, VariantPosition};
-use shakmaty::{CastlingMode, Piece, PositionError, PositionErrorKinds as Kinds, Setup};
+use shakmaty::{CastlingMode, Piece, PositionErrorKinds as Kinds, Setup};
 
 use super::{Position, Variant};
 use crate::football::{self, Quarterback, Readings};
+use crate::pgn::however_unreachable;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum FenError {
@@ -73,8 +74,7 @@ impl Position {
             }
         };
         VariantPosition::from_setup(rules, setup, mode)
-            .or_else(PositionError::ignore_too_much_material)
-            .or_else(PositionError::ignore_impossible_check)
+            .or_else(however_unreachable)
             .map(Self::Chess)
             .map_err(|error| illegal(error.kinds(), variant))
     }

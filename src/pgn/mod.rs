@@ -20,7 +20,9 @@ mod termination;
 pub mod text;
 mod write;
 
-pub use board::{Ending, LeanChess, Leniency, LostRights, Ply, Position, Refusal, side_name};
+pub use board::{
+    Ending, LeanChess, Leniency, LostRights, Ply, Position, Refusal, however_unreachable, side_name,
+};
 pub use export::export;
 pub use parser::{Flaws, Parsed, Sequel, Source, Tokens, parse};
 pub use pipeline::{Content, Item, Job, Pipeline};

@@ -28,10 +28,14 @@ impl Termination {
         }
     }
 
+    /// The reason alone. Chess.com starts with the winner's name, which may hold any word.
+    pub fn without_winner(text: &str) -> &str {
+        text.rsplit(" won ").next().unwrap_or_default()
+    }
+
     fn described_as(text: &str) -> Self {
         let text = text.to_lowercase();
-        // Chess.com starts with the winner's name, which may hold any word.
-        let reason = text.rsplit(" won ").next().unwrap_or_default();
+        let reason = Self::without_winner(&text);
         let mentions = |stems: &[&str]| stems.iter().any(|stem| reason.contains(stem));
         if mentions(&RULINGS) {
             Self::Ruling

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, File, Rank, Role, Square};
 
 use super::{Formation, MEN, ROSTER};
 use crate::football::{Ends, Side};
+use crate::output::board::role_name;
 use crate::output::text::{counted, listed};
 
 /// A rule that a piece list breaks, and where.
@@ -141,17 +142,6 @@ pub fn broken_rules(formation: Formation, ends: Ends) -> Vec<SetupFault> {
     faults
 }
 
-fn name(role: Role) -> &'static str {
-    match role {
-        Role::Pawn => "pawn",
-        Role::Knight => "knight",
-        Role::Bishop => "bishop",
-        Role::Rook => "rook",
-        Role::Queen => "queen",
-        Role::King => "king",
-    }
-}
-
 impl fmt::Display for SetupFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -160,11 +150,11 @@ impl fmt::Display for SetupFault {
             }
             Self::SharedSquare(square) => write!(f, "two men stand on {square}"),
             Self::Roster { role, found, wanted } => {
-                let found = counted(found as u64, name(role));
+                let found = counted(found as u64, role_name(role));
                 write!(f, "the list has {found}, and a side has {wanted}")
             }
             Self::OutOfZone { side, role, square } => {
-                write!(f, "the {side}'s {} on {square} must stand on ", name(role))?;
+                write!(f, "the {side}'s {} on {square} must stand on ", role_name(role))?;
                 match ranks(side, role) {
                     (low, high) if low == high => write!(f, "rank {low}"),
                     (low, high) => write!(f, "ranks {low}-{high}"),
@@ -181,7 +171,7 @@ impl fmt::Display for SetupFault {
                 write!(
                     f,
                     "the {} on {square} blocks the snap square, which stays empty",
-                    name(role)
+                    role_name(role)
                 )
             }
             Self::EndsOnOneSide(rooks) => write!(

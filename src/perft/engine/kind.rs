@@ -6,6 +6,7 @@ use shakmaty::{
     Bitboard, Board, CastlingSide, Color, File, Position as _, Rank, Role, Square, attacks,
 };
 
+use crate::output::board::role_name;
 use crate::perft::Position;
 
 /// A phrase such as `an en passant capture that exposes the king`.
@@ -14,8 +15,10 @@ pub fn describe(position: &Position, name: UciMove) -> String {
     let is_legal = legal.as_ref().is_some_and(|branch| branch.name == name);
     let (from, to, promotion) = match name {
         UciMove::Normal { from, to, promotion } => (from, to, promotion),
-        UciMove::Put { role, .. } if is_legal => return format!("a {} drop", noun(role)),
-        UciMove::Put { role, .. } => return format!("a {} drop that is not allowed", noun(role)),
+        UciMove::Put { role, .. } if is_legal => return format!("a {} drop", role_name(role)),
+        UciMove::Put { role, .. } => {
+            return format!("a {} drop that is not allowed", role_name(role));
+        }
         UciMove::Null if is_legal => return "a pass, by a side with no other move".to_owned(),
         UciMove::Null => return "a pass that is not allowed".to_owned(),
     };
@@ -40,10 +43,6 @@ pub fn describe(position: &Position, name: UciMove) -> String {
         None => (attempt.kind(), attempt.objection()),
     };
     format!("{kind} {detail}").trim_end().to_owned()
-}
-
-fn noun(role: Role) -> &'static str {
-    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
 }
 
 const FORBIDDEN: &str = "that the rules of this variant forbid here";
@@ -97,12 +96,12 @@ impl Attempt<'_> {
     fn kind(&self) -> String {
         let is_capture = self.board.by_color(!self.us).contains(self.to);
         match self.promotion {
-            Some(role) if is_capture => format!("a capture with promotion to {}", noun(role)),
-            Some(role) => format!("a promotion to {}", noun(role)),
+            Some(role) if is_capture => format!("a capture with promotion to {}", role_name(role)),
+            Some(role) => format!("a promotion to {}", role_name(role)),
             None if self.en_passant_victim().is_some() => "an en passant capture".to_owned(),
             None if self.is_double_step() => "a pawn's double step".to_owned(),
-            None if is_capture => format!("a {} capture", noun(self.role)),
-            None => format!("a {} move", noun(self.role)),
+            None if is_capture => format!("a {} capture", role_name(self.role)),
+            None => format!("a {} move", role_name(self.role)),
         }
     }
 

@@ -10,6 +10,7 @@ use shakmaty::{
 };
 
 use super::{Ply, Position, either, side_name};
+use crate::output::board::role_name;
 use crate::output::text::listed;
 use crate::pgn::Rule;
 
@@ -264,8 +265,4 @@ impl Scene<'_> {
                 .unwrap_or_else(|| "a pawn cannot be dropped on a back rank".to_owned()),
         }
     }
-}
-
-fn role_name(role: Role) -> &'static str {
-    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
 }

@@ -14,7 +14,7 @@ use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Move, MoveList, Outcome, P
 pub use self::illegal::{LostRights, Refusal};
 pub use self::lean::LeanChess;
 pub use self::resolve::Leniency;
-pub use self::start::start_position;
+pub use self::start::{however_unreachable, start_position};
 use crate::football::{self, Readings};
 
 #[derive(Clone, Debug)]

@@ -125,7 +125,8 @@ fn misshapen_board(placement: &str) -> Option<String> {
     })
 }
 
-pub(super) fn however_unreachable<P>(error: PositionError<P>) -> Result<P, PositionError<P>> {
+/// Accepts a position that no game can reach, as long as its moves are well defined.
+pub fn however_unreachable<P>(error: PositionError<P>) -> Result<P, PositionError<P>> {
     error.ignore_too_much_material().or_else(PositionError::ignore_impossible_check)
 }
 

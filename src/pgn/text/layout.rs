@@ -115,7 +115,7 @@ pub fn starts_moves(text: &[u8], start: usize, letters: &PieceLetters) -> bool {
     let text = &text[..text.len().min(start + LOOKAHEAD / 2)];
     let mut s = Scanner::new(text, start);
     let is_move = |s: &mut Scanner<'_>| {
-        let languages = [letters, PieceLetters::english(), PieceLetters::german()];
+        let languages = letters.with_fallbacks();
         let written = languages.into_iter().find_map(|letters| words::written_move(s, letters));
         written.is_some_and(|written| written.san.san != shakmaty::san::San::Null)
     };

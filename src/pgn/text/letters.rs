@@ -24,6 +24,11 @@ impl PieceLetters {
         &GERMAN
     }
 
+    /// These letters, then the languages that are read without being asked for.
+    pub fn with_fallbacks(&self) -> [&Self; 3] {
+        [self, Self::english(), Self::german()]
+    }
+
     const fn of([king, queen, rook, bishop, knight]: [&'static str; 5]) -> Self {
         use Cow::Borrowed as B;
         Self([B(king), B(queen), B(rook), B(bishop), B(knight)])
