@@ -23,6 +23,7 @@ mod fixtures;
 pub mod football;
 mod input;
 mod output;
+mod page;
 pub mod perft;
 mod pgn;
 mod spelling;

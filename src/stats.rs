@@ -48,6 +48,29 @@ impl Estimate {
         Self { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }
     }
 
+    /// This estimate less another, from independent trials. The interval is Newcombe's.
+    pub fn minus(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        Self {
+            value,
+            low: value - (self.value - self.low).hypot(other.high - other.value),
+            high: value + (self.high - self.value).hypot(other.value - other.low),
+        }
+    }
+
+    pub fn covers(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    /// How many times its trials would, four times in five, give an interval clear of `line`, if the
+    /// truth is what was estimated.
+    pub fn trials_to_clear(self, line: f64) -> f64 {
+        /// The normal quantile that leaves a fifth above it.
+        const POWER: f64 = 0.841_621;
+        let error = (self.high - self.low) / (2.0 * Z);
+        ((Z + POWER) * error / (self.value - line)).powi(2)
+    }
+
     /// The interval of a rate, as in `48.1% to 52.4%`.
     pub fn percent_range(self) -> String {
         format!("{} to {}", percent(self.low), percent(self.high))
@@ -130,6 +153,19 @@ impl Paired {
     }
 }
 
+/// The places of estimates that are sorted best first. Those that cannot be told from the best of
+/// their group share its place.
+pub fn tied_places(sorted: &[Estimate]) -> Vec<usize> {
+    let mut leader = 0;
+    let place = |(index, &estimate): (usize, &Estimate)| {
+        if !sorted[leader].minus(estimate).covers(0.0) {
+            leader = index;
+        }
+        leader + 1
+    };
+    sorted.iter().enumerate().map(place).collect()
+}
+
 /// The rating difference that predicts a score.
 pub fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
@@ -144,6 +180,24 @@ mod tests {
     fn wilson_matches_the_textbook() {
         assert_eq!(Estimate::wilson(81, 263).to_string(), "30.8% (25.5% to 36.6%)");
         assert_eq!(Estimate::wilson(0, 20).to_string(), "0.0% (0.0% to 16.1%)");
+    }
+
+    #[test]
+    fn a_difference_matches_newcombes_example() {
+        let difference = Estimate::wilson(56, 70).minus(Estimate::wilson(48, 80));
+        assert_eq!(difference.to_string(), "20.0% (5.2% to 33.4%)");
+    }
+
+    #[test]
+    fn rates_that_cannot_be_told_apart_share_a_place() {
+        let rates = [60, 55, 48, 30, 28, 5].map(|successes| Estimate::wilson(successes, 100));
+        assert_eq!(tied_places(&rates), [1, 1, 1, 4, 4, 6]);
+    }
+
+    #[test]
+    fn five_points_from_even_need_about_780_trials() {
+        let times = Estimate::wilson(110, 200).trials_to_clear(0.5);
+        assert!((750.0..800.0).contains(&(200.0 * times)), "{times}");
     }
 
     #[test]

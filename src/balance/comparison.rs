@@ -9,7 +9,7 @@ use crate::football::{Outcome, Pair, Quarterback, Readings, Side};
 use crate::stats::{Paired, Scale};
 
 /// A drive against ten times the budget costs over five times as much, so fewer are played.
-const COSTLY_SHARE: usize = 2;
+const COSTLY_SHARE: usize = 4;
 
 /// One list of pairs, and the drives that each arm has played on it. Claims share their arms.
 pub struct Comparison<'a> {
@@ -63,7 +63,7 @@ impl<'a> Comparison<'a> {
         };
         let (offense, defense) = (Side::Offense, Side::Defense);
         Ok(match claim {
-            BalanceClaim::DefenseAdvantage => Vec::new(),
+            BalanceClaim::DefenseAdvantage | BalanceClaim::SmallAdvantage => Vec::new(),
             BalanceClaim::FirstMove => {
                 vec![self.contrast(claim, None, &[(offense_first, 1.0), (defense_first, -1.0)])?]
             }
@@ -73,7 +73,7 @@ impl<'a> Comparison<'a> {
             BalanceClaim::GoodDefense => {
                 let conditions = scaled(defense, 10, 1);
                 let fewer = &self.pairs[..self.pairs.len() / COSTLY_SHARE];
-                let costly = self.source.play(conditions, fewer)?.into_iter().collect();
+                let costly = self.source.count(conditions, fewer)?;
                 let weaker = scaled(offense, 1, 10);
                 let cheap = self.arm(weaker)?.into_iter().collect();
                 vec![
@@ -141,7 +141,8 @@ impl<'a> Comparison<'a> {
         let first_arm = rate(claim, self.setting, Variation::Main, conditions, counts[0]);
         let drives = paired.trials() * arms.len() as u64;
         let (distinct, verdict) = (distinct.sum(), claim.verdict(estimate));
-        Ok(Measurement { side, drives, distinct, estimate, verdict, ..first_arm })
+        let drives_needed = claim.drives_needed(estimate, drives);
+        Ok(Measurement { side, drives, distinct, estimate, verdict, drives_needed, ..first_arm })
     }
 }
 
@@ -166,5 +167,6 @@ pub fn rate(
         estimate,
         verdict: claim.verdict(estimate),
         replies: None,
+        drives_needed: claim.drives_needed(estimate, count.drives()),
     }
 }

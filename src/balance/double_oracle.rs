@@ -1,58 +1,104 @@
 //! Growing both sides' pools by turns until their mixes are hard to answer: a double oracle.
 
-use std::collections::BTreeMap;
-
-use super::effort::SearchWork;
+use super::effort::{ReplyWork, SearchWork};
+use super::halving::SuccessiveHalving;
 use super::matrix::{Matrix, Solution};
 use super::mix::Mix;
-use super::reply::{SuccessiveHalving, best_reply};
-use super::results::Round;
+use super::reply::{ReplySearch, Wanted};
+use super::round::Round;
+use super::solved_game::SolvedGame;
 use super::source::{Conditions, DriveSource};
+use crate::bot::NodeBudget;
 use crate::chance::Dice;
 use crate::experiment::{OutcomeCounts, Result};
 use crate::football::{Formation, Pair, Side, Space};
 
-/// Random formations that each pool starts with.
-const INITIAL_FORMATIONS: usize = 2;
+/// Random formations that each pool starts with, if it is given none.
+const INITIAL_FORMATIONS: usize = 4;
 
-/// The matrix is solved this many times while one allowance of drives is spent on it.
-const SOLVES_PER_ALLOWANCE: usize = 2;
+/// A warm-up gets this share of the bot's budget.
+const WARM_UP_DIVISOR: u32 = 5;
 
-/// How many allowances the matrix gets after the last round.
-const FINAL_ALLOWANCES: usize = 3;
+/// Below this budget, a screen in every round would cost more than all the drives.
+const MIN_SCREENING_NODES: u32 = 300;
 
-/// A solved game: pools, drives and weights.
-#[derive(Debug)]
-pub struct SolvedGame {
-    pub matrix: Matrix,
-    pub solution: Solution,
-    /// How the figures moved as the pools grew. Their drives went on to shape the mixes.
-    pub rounds: Vec<Round>,
-    /// The best reply that was found for each side to the other's final mix.
-    pub replies: [Formation; 2],
-}
+/// How many of a search's replies join the pool.
+const REPLIES_KEPT: usize = 2;
 
-impl SolvedGame {
-    pub fn mix(&self, side: Side) -> Mix {
-        self.matrix.mix(side, &self.solution)
-    }
-}
+/// How many allowances the matrix gets before the first round, and after the last.
+const FIRST_ALLOWANCES: usize = 2;
+const LAST_ALLOWANCES: usize = 4;
 
 pub struct DoubleOracle<'a> {
-    pub source: &'a mut dyn DriveSource,
-    pub conditions: Conditions,
-    pub work: SearchWork,
-    pub dice: &'a mut Dice,
+    source: &'a mut dyn DriveSource,
+    conditions: Conditions,
+    work: SearchWork,
+    dice: &'a mut Dice,
 }
 
-impl DoubleOracle<'_> {
-    pub fn equilibrium(&mut self) -> Result<SolvedGame> {
-        let mut matrix = Matrix::default();
+impl<'a> DoubleOracle<'a> {
+    /// Its drives only choose formations, so they stop early.
+    pub fn new(
+        source: &'a mut dyn DriveSource,
+        conditions: Conditions,
+        work: SearchWork,
+        dice: &'a mut Dice,
+    ) -> Self {
+        Self { source, conditions: Conditions { stop_early: true, ..conditions }, work, dice }
+    }
+
+    /// Starts from the formations that were found `below`, at a smaller budget.
+    pub fn equilibrium(&mut self, below: Option<&SolvedGame>) -> Result<SolvedGame> {
+        let start = match below {
+            Some(solved) => solved.formations(),
+            None => self.warm_up()?,
+        };
+        let (mut matrix, rounds) = self.grow(start)?;
+        // Every pairing that is left gets a drive, so that none is reported on no evidence.
+        let pairings = 2 * self.work.pool.pow(2);
+        self.refine(&mut matrix, pairings, 1)?;
+        for _ in 0..LAST_ALLOWANCES {
+            self.refine(&mut matrix, self.work.matrix, 1)?;
+        }
+        let solution = matrix.solve_softly().tidied();
+        // The interval rests on these two replies, so they are sought harder than any before.
+        let work = self.work.reply.doubled();
+        let mut reply = |side: Side| -> Result<Formation> {
+            let (against, known) = (matrix.mix(!side, &solution), matrix.ranked(side, &solution));
+            Ok(self.replies(work).best(&against, &known, Wanted::Any)?.formations[0])
+        };
+        let replies = [reply(Side::Offense)?, reply(Side::Defense)?];
+        Ok(SolvedGame { matrix, solution, rounds, replies })
+    }
+
+    /// Even a weak bot tells sound formations from random ones.
+    fn warm_up(&mut self) -> Result<Vec<Formation>> {
+        let mut random = Vec::new();
         for side in Side::BOTH {
             let space = Space::new(side, self.conditions.readings);
-            (0..INITIAL_FORMATIONS).for_each(|_| matrix.add_both_ways(space.sample(self.dice)));
+            random.extend((0..INITIAL_FORMATIONS).map(|_| space.sample(self.dice)));
         }
-        let mut solution = self.refine(&mut matrix, 1)?;
+        if self.work.warm_up == 0 {
+            return Ok(random);
+        }
+        let bots = self.conditions.bots.map(|bot| bot.scaled(1, WARM_UP_DIVISOR));
+        let reply = ReplyWork { screen: false, ..self.work.reply };
+        let work = SearchWork { rounds: self.work.warm_up, reply, ..self.work };
+        let conditions = Conditions { bots, ..self.conditions };
+        let (matrix, _) =
+            DoubleOracle::new(self.source, conditions, work, self.dice).grow(random)?;
+        Ok(Side::BOTH.map(|side| matrix.pool(side)).concat())
+    }
+
+    fn grow(&mut self, start: Vec<Formation>) -> Result<(Matrix, Vec<Round>)> {
+        let mut matrix = Matrix::default();
+        start.into_iter().for_each(|formation| matrix.add_both_ways(formation));
+        for _ in 1..FIRST_ALLOWANCES {
+            self.refine(&mut matrix, self.work.matrix, 0)?;
+        }
+        let mut solution = self.refine(&mut matrix, self.work.matrix, 0)?;
+        let is_cheap = self.conditions.bots[0].budget() < NodeBudget::new(MIN_SCREENING_NODES);
+        let work = ReplyWork { screen: self.work.reply.screen && !is_cheap, ..self.work.reply };
         let mut rounds = Vec::new();
         for _ in 0..self.work.rounds {
             let [offense, defense] = Side::BOTH.map(|side| matrix.mix(side, &solution));
@@ -60,19 +106,25 @@ impl DoubleOracle<'_> {
             let mut replies = [OutcomeCounts::default(); 2];
             for side in Side::BOTH {
                 let against = matrix.mix(!side, &solution);
-                let reply = self.reply(&against, &matrix.ranked(side, &solution))?;
-                matrix.add_both_ways(reply);
+                let found = self.replies(work).best(
+                    &against,
+                    &matrix.ranked(side, &solution),
+                    Wanted::New,
+                )?;
+                found
+                    .formations
+                    .iter()
+                    .take(REPLIES_KEPT)
+                    .for_each(|&new| matrix.add_both_ways(new));
+                matrix.record(found.drives);
                 replies[side as usize] =
-                    self.checkpoint(&mut matrix, &Mix::only(reply), &against)?;
-                solution = self.refine(&mut matrix, 1)?;
+                    self.checkpoint(&mut matrix, &Mix::only(found.formations[0]), &against)?;
+                solution = self.refine(&mut matrix, self.work.matrix, 0)?;
             }
             rounds.push(Round { mixes, replies });
         }
-        let solution = self.refine(&mut matrix, FINAL_ALLOWANCES)?;
-        let mut reply =
-            |side: Side| self.reply(&matrix.mix(!side, &solution), &matrix.ranked(side, &solution));
-        let replies = [reply(Side::Offense)?, reply(Side::Defense)?];
-        Ok(SolvedGame { matrix, solution, rounds, replies })
+        matrix.prune(self.work.pool);
+        Ok((matrix, rounds))
     }
 
     /// The formation of `first` that does best when it is shown and then answered, with its answer.
@@ -87,69 +139,45 @@ impl DoubleOracle<'_> {
         safest.retain(|formation| *formation == formation.canonical());
         let mut answered = Vec::new();
         for &leader in safest.iter().cycle().take(leaders) {
-            let mut known = solved.matrix.pool(!first).to_vec();
-            let success =
-                |&theirs: &Formation| solved.matrix.success(!first, Pair::of(leader, theirs), 2.0);
-            known.sort_by(|a, b| success(b).total_cmp(&success(a)));
-            answered.push((leader, Mix::only(self.reply(&Mix::only(leader), &known)?)));
+            let known = solved.matrix.replies_to(leader);
+            answered.push((
+                leader,
+                self.replies(self.work.reply)
+                    .best(&Mix::only(leader), &known, Wanted::Any)?
+                    .formations,
+            ));
         }
-        let race = SuccessiveHalving::new(
-            first,
-            answered.iter().map(|(leader, answer)| (*leader, answer)),
-        );
-        let (leader, answer) =
-            race.winner(leaders, self.work.matrix, self.source, self.conditions, self.dice)?;
-        Ok(Mix::only(leader).against(answer, 1, self.dice)[0])
+        let answers: Vec<Mix> = answered.iter().map(|(_, answers)| Mix::only(answers[0])).collect();
+        let mut race = SuccessiveHalving::new(answered.iter().map(|entry| entry.0).zip(&answers));
+        for cut in (0..leaders.next_power_of_two().ilog2()).rev() {
+            let pairs = race.pairs(self.work.matrix, self.dice);
+            race.cut_by_drives(&self.source.play(self.conditions, &pairs)?, 1 << cut);
+        }
+        // The winner is partly the one whose answer was missed, so its answer is sought again.
+        let winner = race.ranking()[0];
+        let (_, known) = answered.iter().find(|entry| entry.0 == winner).expect("it was entered");
+        Ok(Pair::of(
+            winner,
+            self.replies(self.work.reply).best(&Mix::only(winner), known, Wanted::Any)?.formations
+                [0],
+        ))
     }
 
-    fn reply(&mut self, against: &Mix, known: &[Formation]) -> Result<Formation> {
-        best_reply(self.source, self.conditions, self.work.reply, against, known, self.dice)
+    fn replies(&mut self, work: ReplyWork) -> ReplySearch<'_> {
+        ReplySearch { source: self.source, conditions: self.conditions, work, dice: self.dice }
     }
 
     fn checkpoint(&mut self, matrix: &mut Matrix, one: &Mix, other: &Mix) -> Result<OutcomeCounts> {
-        // Played the same way round, so that identical drives look identical.
-        let pairs = one.against(other, self.work.checkpoint, self.dice).into_iter();
-        matrix.play(self.source, self.conditions, &pairs.map(Pair::canonical).collect::<Vec<_>>())
+        matrix.play(
+            self.source,
+            self.conditions,
+            &one.against(other, self.work.checkpoint, self.dice),
+        )
     }
 
     /// Spends drives on the matrix, and solves it.
-    fn refine(&mut self, matrix: &mut Matrix, allowances: usize) -> Result<Solution> {
-        for _ in 0..allowances * SOLVES_PER_ALLOWANCE {
-            let pairs = allocate_drives(
-                matrix,
-                &matrix.solve().symmetric(),
-                self.work.matrix / SOLVES_PER_ALLOWANCE,
-            );
-            matrix.play(self.source, self.conditions, &pairs)?;
-        }
-        Ok(matrix.solve().symmetric())
+    fn refine(&mut self, matrix: &mut Matrix, drives: usize, at_least: usize) -> Result<Solution> {
+        matrix.play(self.source, self.conditions, &matrix.most_needed(drives, at_least))?;
+        Ok(matrix.solve_softly().tidied())
     }
-}
-
-/// Gives each drive to the pairing that is furthest short of its due. Pairings between the mixes
-/// are due the most, then those that would tell whether a formation belongs in a mix.
-fn allocate_drives(matrix: &Matrix, solution: &Solution, drives: usize) -> Vec<Pair> {
-    /// The weight that a formation outside its mix is treated as having.
-    const OUTSIDE: f64 = 0.02;
-    /// No pairing waits until it has this many drives.
-    const MIN_DRIVES: usize = 3;
-
-    let [offense, defense] = Side::BOTH.map(|side| solution.weights(side));
-    let dues =
-        offense.iter().flat_map(|x| defense.iter().map(move |y| (x + OUTSIDE) * (y + OUTSIDE)));
-    let cells: BTreeMap<Pair, f64> = matrix.pairs().map(Pair::canonical).zip(dues).collect();
-    let mut cells: Vec<_> =
-        cells.into_iter().map(|(pair, due)| (pair, due, matrix.drives(pair).len())).collect();
-    let need = |&(_, due, had): &(Pair, f64, usize)| {
-        MIN_DRIVES.saturating_sub(had) as f64 + due / (had + 1) as f64
-    };
-    let next = |_| {
-        let cell = cells
-            .iter_mut()
-            .max_by(|a, b| need(a).total_cmp(&need(b)))
-            .expect("the pools are not empty");
-        cell.2 += 1;
-        cell.0
-    };
-    (0..drives).map(next).collect()
 }

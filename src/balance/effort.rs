@@ -1,16 +1,17 @@
 //! How much work each step of a study gets. All of it is fixed before the first drive.
 
+use crate::bot::Bot;
 use crate::spelling::keyword;
 
 keyword! {
     #[derive(Default)]
     pub enum StudyEffort {
-        /// A first answer to the main question, in a minute or two on two cores
+        /// A first answer
         #[default]
         Quick,
-        /// A deeper search and all seven claims, in about ten minutes
+        /// A deeper search and more drives, in about six times as long
         Standard,
-        /// A deeper search still, and others under each reading and at other budgets, in under an hour
+        /// Deeper still, in about thirty times as long
         Thorough,
     }
 }
@@ -18,91 +19,106 @@ keyword! {
 /// The search for one best reply.
 #[derive(Clone, Copy, Debug)]
 pub struct ReplyWork {
-    /// Local searches, each of which proposes a formation.
+    /// Whether to look at every formation, where a side has few enough.
+    pub screen: bool,
+    /// Otherwise, local searches that each propose a formation, and the changes that each tries.
     pub climbs: usize,
-    /// Formations that each of them looks at.
     pub steps: usize,
-    /// Forecasts for each halving of the proposals, down to the finalists.
-    pub forecasts: usize,
-    /// Drives for each halving of the finalists.
+    /// Plies of forecasts for each cut of the proposals, down to the finalists.
+    pub plies: usize,
+    /// Drives for each cut of the finalists.
     pub drives: usize,
 }
 
 /// The search for an equilibrium, and its measurement.
 #[derive(Clone, Copy, Debug)]
 pub struct SearchWork {
-    /// In each, both sides add a formation.
+    /// Rounds at a small budget, for a search that starts with no formations.
+    pub warm_up: usize,
+    /// In each, both sides add their best replies.
     pub rounds: usize,
     pub reply: ReplyWork,
-    /// Drives for the matrix after each new formation.
+    /// Drives for the matrix after each reply.
     pub matrix: usize,
     /// Drives for each of a round's three figures.
     pub checkpoint: usize,
+    /// The formations that each side keeps in the end, beside their mirror images.
+    pub pool: usize,
     /// Fresh drives for the headline.
     pub headline: usize,
-    /// Fresh drives for each other rate.
-    pub rate: usize,
+    /// Fresh drives for each best reply.
+    pub bound: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Workload {
     pub search: SearchWork,
+    /// Fresh drives for each rate but those of the search.
+    pub rate: usize,
     /// Formations that are tried as the one to show first.
     pub leaders: usize,
     /// Drives for the whole matrix of a designer's list, and as many again for its ranking.
     pub listed: usize,
     /// Pairs in each comparison.
     pub comparison: usize,
-    /// The fractions of the budget at which the mixes are replayed, with the drives for each.
-    pub budgets: &'static [((u32, u32), usize)],
-    /// The search under each other reading and at each smaller budget.
+    /// The fractions of the budget at which a study with no ladder replays its mixes, with the drives for each.
+    pub replays: &'static [((u32, u32), usize)],
+    /// The search under each other reading.
     pub variations: Option<SearchWork>,
 }
 
 const QUICK: Workload = Workload {
     search: SearchWork {
-        rounds: 6,
-        reply: ReplyWork { climbs: 16, steps: 150, forecasts: 160, drives: 48 },
-        matrix: 200,
-        checkpoint: 50,
-        headline: 1_000,
-        rate: 300,
+        warm_up: 5,
+        rounds: 4,
+        reply: ReplyWork { screen: true, climbs: 32, steps: 150, plies: 1_200, drives: 50 },
+        matrix: 120,
+        checkpoint: 30,
+        pool: 12,
+        headline: 700,
+        bound: 400,
     },
+    rate: 150,
     leaders: 2,
     listed: 3_000,
     comparison: 300,
-    budgets: &[((1, 10), 1_000), ((3, 1), 200)],
+    replays: &[((1, 10), 600), ((3, 1), 100)],
     variations: None,
 };
 
 const STANDARD: Workload = Workload {
     search: SearchWork {
-        rounds: 14,
-        reply: ReplyWork { climbs: 32, steps: 200, forecasts: 320, drives: 128 },
-        matrix: 500,
-        checkpoint: 150,
-        headline: 4_000,
-        rate: 1_000,
+        warm_up: 8,
+        rounds: 7,
+        reply: ReplyWork { screen: true, climbs: 64, steps: 200, plies: 2_400, drives: 100 },
+        matrix: 300,
+        checkpoint: 60,
+        pool: 20,
+        headline: 3_000,
+        bound: 1_500,
     },
-    leaders: 4,
+    rate: 500,
+    leaders: 3,
     listed: 16_000,
     comparison: 800,
-    budgets: &[((1, 10), 2_000), ((1, 3), 2_000), ((3, 1), 800)],
+    replays: &[((1, 10), 2_000), ((1, 3), 2_000), ((3, 1), 500)],
     variations: None,
 };
 
 const THOROUGH: Workload = Workload {
-    search: SearchWork { rounds: 30, headline: 6_000, ..STANDARD.search },
+    search: SearchWork {
+        rounds: 24,
+        matrix: 600,
+        pool: 30,
+        headline: 8_000,
+        bound: 5_000,
+        ..STANDARD.search
+    },
+    rate: 2_000,
     leaders: 8,
-    budgets: &[((1, 10), 8_000), ((1, 3), 8_000), ((3, 1), 1_500), ((10, 1), 1_000)],
-    variations: Some(SearchWork {
-        rounds: 10,
-        reply: ReplyWork { climbs: 16, steps: 200, forecasts: 240, drives: 96 },
-        matrix: 400,
-        checkpoint: 100,
-        headline: 2_000,
-        rate: 600,
-    }),
+    comparison: 3_000,
+    replays: &[((1, 10), 8_000), ((1, 3), 8_000), ((3, 1), 1_500), ((10, 1), 1_000)],
+    variations: Some(SearchWork { rounds: 5, headline: 1_500, bound: 800, ..QUICK.search }),
     ..STANDARD
 };
 
@@ -112,6 +128,55 @@ impl StudyEffort {
             Self::Quick => QUICK,
             Self::Standard => STANDARD,
             Self::Thorough => THOROUGH,
+        }
+    }
+}
+
+/// The share of the work that a bot gets. Above the default budget it falls with the square root of
+/// the cost, so that ten times the budget takes about three times as long.
+fn share(bot: Bot) -> f64 {
+    /// One of Fairy-Stockfish's nodes takes about as long as this many of ours.
+    const ENGINE_NODE: f64 = 5.0;
+    let cost = |bot: Bot| {
+        let nodes = bot.budget().map_or(1.0, |nodes| f64::from(nodes.get()));
+        if bot.uses_engine() { nodes * ENGINE_NODE } else { nodes }
+    };
+    (cost(Bot::default()) / cost(bot)).sqrt().min(1.0)
+}
+
+/// This bot's share of some drives, which is never too few to say anything.
+pub fn drives_for(bot: Bot, drives: usize) -> usize {
+    const MIN_DRIVES: usize = 50;
+    part(drives, share(bot)).max(drives.min(MIN_DRIVES))
+}
+
+fn part(whole: usize, share: f64) -> usize {
+    (whole as f64 * share).ceil() as usize
+}
+
+impl ReplyWork {
+    pub fn doubled(self) -> Self {
+        Self { climbs: 2 * self.climbs, plies: 2 * self.plies, drives: 2 * self.drives, ..self }
+    }
+
+    pub fn for_bot(self, bot: Bot) -> Self {
+        let less = |whole| part(whole, share(bot).sqrt());
+        Self { plies: less(self.plies), drives: less(self.drives), ..self }
+    }
+}
+
+impl SearchWork {
+    /// This bot's share of it: fewer rounds, and less in each.
+    pub fn for_bot(self, bot: Bot) -> Self {
+        let less = |whole| part(whole, share(bot).sqrt());
+        Self {
+            rounds: less(self.rounds),
+            reply: self.reply.for_bot(bot),
+            matrix: less(self.matrix),
+            checkpoint: less(self.checkpoint),
+            headline: drives_for(bot, self.headline),
+            bound: drives_for(bot, self.bound),
+            ..self
         }
     }
 }

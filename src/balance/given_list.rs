@@ -1,71 +1,81 @@
 //! A designer's own list, which takes the place of the search.
 
-use super::double_oracle::SolvedGame;
 use super::matrix::Matrix;
 use super::mix::Mix;
 use super::results::Ranking;
+use super::solved_game::SolvedGame;
 use super::solver::dominated;
 use super::source::{Conditions, DriveSource};
 use crate::chance::Dice;
 use crate::experiment::Result;
 use crate::football::{Named, Pair, Side};
 
-/// However long the list, each pairing and each rank gets this many drives.
-const MIN_DRIVES: usize = 16;
+/// However long the list, each pairing gets this many drives, and each rank four times as many.
+const MIN_DRIVES: usize = 8;
 
-/// However short, none gets more than this.
+/// However short, none is planned to get more than this.
 const MAX_DRIVES: usize = 2_000;
 
-fn share(drives: usize, among: usize) -> usize {
-    (drives / among).clamp(MIN_DRIVES, MAX_DRIVES)
-}
+/// The drives come in this many equal parts. The first is spread evenly, and each of the others goes
+/// to the pairings that decide the mixes so far.
+const PARTS: usize = 4;
 
-/// Plays every pairing equally often, and solves the matrix.
+/// Solves the matrix, and then ranks each side against the other's mix in fresh drives.
 pub fn solve(
     source: &mut dyn DriveSource,
     conditions: Conditions,
     lists: &[Vec<Named>; 2],
     drives: usize,
-) -> Result<SolvedGame> {
+    dice: &mut Dice,
+) -> Result<(SolvedGame, [Vec<Ranking>; 2])> {
     let mut matrix = Matrix::default();
     lists.iter().flatten().for_each(|named| matrix.add(named.formation));
     let pairs: Vec<Pair> = matrix.pairs().collect();
-    matrix.play(source, conditions, &pairs.repeat(share(drives, pairs.len())))?;
-    let solution = matrix.solve();
-    let replies = Side::BOTH.map(|side| matrix.ranked(side, &solution)[0]);
-    Ok(SolvedGame { matrix, solution, rounds: Vec::new(), replies })
+    let part = drives.min(MAX_DRIVES * pairs.len()) / PARTS;
+    matrix.play(source, conditions, &pairs.repeat((part / pairs.len()).max(MIN_DRIVES)))?;
+    for _ in 1..PARTS {
+        matrix.play(source, conditions, &matrix.most_needed(part, 0))?;
+    }
+    let solution = matrix.solve_exactly();
+    let mut ranked = |side: Side| {
+        ranks(source, conditions, &matrix, &matrix.mix(!side, &solution), drives / 2, dice)
+    };
+    let ranks = [ranked(Side::Offense)?, ranked(Side::Defense)?];
+    let replies = Side::BOTH.map(|side| {
+        let success = |rank: &Ranking| side.success(rank.count.rate().value);
+        let pool = matrix.pool(side).iter().zip(&ranks[side as usize]);
+        *pool.max_by(|a, b| success(a.1).total_cmp(&success(b.1))).expect("no list is empty").0
+    });
+    Ok((SolvedGame { matrix, solution, rounds: Vec::new(), replies }, ranks))
 }
 
 /// The pairing that results when `first` must show its formation: its safest, and the answer.
 pub fn shown_first(matrix: &Matrix, first: Side) -> Pair {
     let leader = matrix.safest(first)[0];
-    let pairs = matrix.pool(!first).iter().map(|&theirs| Pair::of(leader, theirs));
-    let success = |&pair: &Pair| matrix.success(first, pair, 0.0);
-    pairs.min_by(|a, b| success(a).total_cmp(&success(b))).expect("the pools are not empty")
+    Pair::of(leader, matrix.replies_to(leader)[0])
 }
 
-/// Each of a side's formations against the same draws from the other side's mix, in fresh drives.
-pub fn ranks(
+/// Each of a side's formations against the same draws from the other side's mix.
+fn ranks(
     source: &mut dyn DriveSource,
     conditions: Conditions,
-    solved: &SolvedGame,
-    side: Side,
+    matrix: &Matrix,
+    against: &Mix,
     drives: usize,
     dice: &mut Dice,
 ) -> Result<Vec<Ranking>> {
-    let (matrix, seed) = (&solved.matrix, dice.seed());
-    let (each, against) = (share(drives, matrix.pool(side).len()), solved.mix(!side));
-    let facing = |&formation| Mix::only(formation).against(&against, each, &mut seed.dice(0));
-    let pairs: Vec<Pair> = matrix.pool(side).iter().flat_map(facing).collect();
-    let played = source.play(conditions, &pairs)?;
+    let pool = matrix.pool(!against.side());
+    let opponents = against.spread((drives / pool.len()).clamp(4 * MIN_DRIVES, MAX_DRIVES), dice);
+    let facing = |&ours| opponents.iter().map(move |&theirs| Pair::of(ours, theirs));
+    let played = source.play(conditions, &pool.iter().flat_map(facing).collect::<Vec<_>>())?;
 
     // A margin within one standard error of a pairing's rate may well be luck.
     let fewest = matrix.pairs().map(|pair| matrix.drives(pair).len()).min().unwrap_or(1);
     let luck = 0.5 / (fewest as f64).sqrt();
-    let dominated = dominated(&matrix.payoffs(side, 0.0), luck);
-    let rank = |(row, drives): (usize, &[_])| Ranking {
+    let dominated = dominated(&matrix.payoffs(!against.side()), luck);
+    let rank = |(drives, dominated): (&[_], bool)| Ranking {
         count: drives.iter().copied().collect(),
-        dominated: dominated[row],
+        dominated,
     };
-    Ok(played.chunks(each).enumerate().map(rank).collect())
+    Ok(played.chunks(opponents.len()).zip(dominated).map(rank).collect())
 }

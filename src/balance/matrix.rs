@@ -1,12 +1,18 @@
 //! Each side's pool of formations, and the drives between them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::mix::Mix;
+use super::model::{expected_success, fitted_rates, soft_equilibrium};
 use super::solver::maximin;
 use super::source::{Conditions, DriveSource};
 use crate::experiment::{DriveResult, OutcomeCounts, Result};
 use crate::football::{Formation, Outcome, Pair, Side};
+
+/// The softness of a mix to play is about the error in a formation's estimated rate. Drives are shared
+/// out by a softer one, so that a good formation is not written off for an unlucky start.
+const SOFTNESS: f64 = 0.02;
+const EXPLORING_SOFTNESS: f64 = 0.05;
 
 /// A pairing and its mirror image are the same game, so they share their drives.
 #[derive(Debug, Default)]
@@ -32,12 +38,29 @@ impl Matrix {
         }
     }
 
+    /// For pools that were added both ways. Keeps each side's best few, best first.
+    pub fn prune(&mut self, size: usize) {
+        let solution = self.solve_softly();
+        let rankings = Side::BOTH.map(|side| self.ranked(side, &solution));
+        self.pools = Default::default();
+        for ranking in rankings {
+            let distinct = ranking.into_iter().filter(|each| *each == each.canonical());
+            distinct.take(size).for_each(|formation| self.add_both_ways(formation));
+        }
+    }
+
     /// Every pairing, offense by offense.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         let [offenses, defenses] = &self.pools;
         offenses
             .iter()
             .flat_map(|&offense| defenses.iter().map(move |&defense| Pair { offense, defense }))
+    }
+
+    pub fn record(&mut self, drives: impl IntoIterator<Item = (Pair, DriveResult)>) {
+        for (pair, drive) in drives {
+            self.cells.entry(pair.canonical()).or_default().push(drive);
+        }
     }
 
     /// Plays a drive for each pair, and keeps it. Returns what those drives came to.
@@ -48,9 +71,7 @@ impl Matrix {
         pairs: &[Pair],
     ) -> Result<OutcomeCounts> {
         let drives = source.play(conditions, pairs)?;
-        for (pair, &drive) in pairs.iter().zip(&drives) {
-            self.cells.entry(pair.canonical()).or_default().push(drive);
-        }
+        self.record(pairs.iter().copied().zip(drives.iter().copied()));
         Ok(drives.into_iter().collect())
     }
 
@@ -58,53 +79,99 @@ impl Matrix {
         self.cells.get(&pair.canonical()).map_or(&[], Vec::as_slice)
     }
 
-    /// The share of drives that went the way of `side`, with `prior` imaginary drives each way.
-    pub fn success(&self, side: Side, pair: Pair, prior: f64) -> f64 {
-        let drives = self.drives(pair);
-        let won = drives
-            .iter()
-            .filter(|drive| (drive.outcome == Outcome::Touchdown) == (side == Side::Offense));
-        if drives.is_empty() {
-            0.5
-        } else {
-            (won.count() as f64 + prior) / (drives.len() as f64 + 2.0 * prior)
-        }
+    /// The next pairs to play. A pairing is due the more, the more it bears on the rate of a
+    /// formation that is or may be in a mix, and none waits until it has `at_least` drives.
+    pub fn most_needed(&self, count: usize, at_least: usize) -> Vec<Pair> {
+        let [offense, defense] = soft_equilibrium(&self.fitted_rates(), EXPLORING_SOFTNESS);
+        let dues =
+            offense.iter().flat_map(|x| defense.iter().map(move |y| x.sqrt() * y + x * y.sqrt()));
+        let cells: BTreeMap<Pair, (Pair, f64)> =
+            self.pairs().zip(dues).map(|(pair, due)| (pair.canonical(), (pair, due))).collect();
+        // Numbers that are not negative are in the same order as their bits.
+        let entry = |pair, due: f64, had: usize| {
+            (
+                at_least.saturating_sub(had),
+                (due / (had + 1) as f64).to_bits(),
+                pair,
+                due.to_bits(),
+                had,
+            )
+        };
+        let mut queue: BinaryHeap<_> = cells
+            .into_values()
+            .map(|(pair, due)| entry(pair, due, self.drives(pair).len()))
+            .collect();
+        let next = |_| {
+            let (_, _, pair, due, had) = queue.pop().expect("the pools are not empty");
+            queue.push(entry(pair, f64::from_bits(due), had + 1));
+            pair
+        };
+        (0..count).map(next).collect()
     }
 
-    /// A row for each of this side's formations, with its success against each of the other's.
-    pub fn payoffs(&self, side: Side, prior: f64) -> Vec<Vec<f64>> {
+    /// A row for each of this side's formations, with its measured success against each of the
+    /// other's. Every pairing must have been played.
+    pub fn payoffs(&self, side: Side) -> Vec<Vec<f64>> {
+        let success = |pair| {
+            let (touchdowns, drives) = self.tally(pair);
+            side.success(touchdowns / drives)
+        };
         let row = |&ours| {
-            self.pool(!side)
-                .iter()
-                .map(|&theirs| self.success(side, Pair::of(ours, theirs), prior))
-                .collect()
+            self.pool(!side).iter().map(|&theirs| success(Pair::of(ours, theirs))).collect()
         };
         self.pool(side).iter().map(row).collect()
     }
 
-    /// Each side's equilibrium weights for the rates as they were measured.
-    pub fn solve(&self) -> Solution {
-        Solution(Side::BOTH.map(|side| maximin(&self.payoffs(side, 0.0)).weights))
+    fn tally(&self, pair: Pair) -> (f64, f64) {
+        let drives = self.drives(pair);
+        let touchdowns = drives.iter().filter(|drive| drive.outcome == Outcome::Touchdown);
+        (touchdowns.count() as f64, drives.len() as f64)
+    }
+
+    fn fitted_rates(&self) -> Vec<Vec<f64>> {
+        let [offenses, defenses] = &self.pools;
+        let row = |&offense| {
+            defenses.iter().map(|&defense| self.tally(Pair { offense, defense })).collect()
+        };
+        fitted_rates(&offenses.iter().map(row).collect::<Vec<_>>())
+    }
+
+    /// The equilibrium of the rates as they were measured.
+    pub fn solve_exactly(&self) -> Solution {
+        Solution(Side::BOTH.map(|side| maximin(&self.payoffs(side)).weights))
+    }
+
+    /// An equilibrium that allows for the errors in those rates.
+    pub fn solve_softly(&self) -> Solution {
+        Solution(soft_equilibrium(&self.fitted_rates(), SOFTNESS))
     }
 
     /// This side's pool, best first, by success against the other side's weights.
     pub fn ranked(&self, side: Side, solution: &Solution) -> Vec<Formation> {
-        let expected = |row: &[f64]| {
-            row.iter().zip(solution.weights(!side)).map(|(rate, weight)| rate * weight).sum()
-        };
-        self.sorted(side, expected)
+        self.sorted(side, expected_success(&self.fitted_rates(), side, solution.weights(!side)))
+    }
+
+    /// This side's pool, best first, as replies to one formation of the other's.
+    pub fn replies_to(&self, theirs: Formation) -> Vec<Formation> {
+        let only: Vec<f64> =
+            self.pool(theirs.side()).iter().map(|&each| f64::from(each == theirs)).collect();
+        self.sorted(!theirs.side(), expected_success(&self.fitted_rates(), !theirs.side(), &only))
     }
 
     /// This side's pool, best first, by success against the reply that suits each one least.
     pub fn safest(&self, side: Side) -> Vec<Formation> {
-        self.sorted(side, |row| row.iter().copied().fold(1.0, f64::min))
+        let mut worst = vec![1.0_f64; self.pool(side).len()];
+        for (offense, row) in self.fitted_rates().into_iter().enumerate() {
+            for (defense, rate) in row.into_iter().enumerate() {
+                let worst = &mut worst[[offense, defense][side as usize]];
+                *worst = worst.min(side.success(rate));
+            }
+        }
+        self.sorted(side, worst)
     }
 
-    fn sorted(&self, side: Side, merit: impl Fn(&[f64]) -> f64) -> Vec<Formation> {
-        /// Keeps a lucky or unlucky handful of drives from deciding the order.
-        const PRIOR: f64 = 2.0;
-        let merits = self.payoffs(side, PRIOR).into_iter().map(|row| merit(&row));
-        let mut ranked: Vec<_> = merits.zip(self.pool(side)).collect();
+    fn sorted(&self, side: Side, merits: Vec<f64>) -> Vec<Formation> {
+        let mut ranked: Vec<_> = merits.into_iter().zip(self.pool(side)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().map(|(_, &formation)| formation).collect()
     }
@@ -123,11 +190,16 @@ impl Solution {
         &self.0[side as usize]
     }
 
-    /// For pools that were added both ways. The mirror image of an equilibrium is one too, and so
-    /// is the average of the two, which gives the other side no left or right to aim at.
-    pub fn symmetric(self) -> Self {
+    /// For pools that were added both ways: the same weight for mirror images, which gives the other
+    /// side no left or right to aim at, and none for a formation that would hardly ever be played.
+    pub fn tidied(self) -> Self {
+        const RARE: f64 = 0.015;
         Self(self.0.map(|weights| {
-            weights.chunks(2).flat_map(|two| [(two[0] + two[1]) / 2.0; 2]).collect()
+            let both_ways: Vec<f64> = weights.chunks(2).map(|two| two[0] + two[1]).collect();
+            let least = RARE.min(1.0 / weights.len() as f64);
+            let kept = both_ways.iter().map(|&weight| if weight < least { 0.0 } else { weight });
+            let total: f64 = kept.clone().sum();
+            kept.flat_map(|weight| [weight / total / 2.0; 2]).collect()
         }))
     }
 }

@@ -3,14 +3,6 @@
 use crate::chance::Dice;
 use crate::football::{Formation, Pair, Side};
 
-/// A touchdown rate as the success of one side.
-pub fn success_rate(side: Side, rate: f64) -> f64 {
-    match side {
-        Side::Offense => rate,
-        Side::Defense => 1.0 - rate,
-    }
-}
-
 /// The weights are positive and add up to one.
 #[derive(Clone, Debug)]
 pub struct Mix(Vec<(Formation, f64)>);
@@ -27,6 +19,11 @@ impl Mix {
 
     pub fn side(&self) -> Side {
         self.0[0].0.side()
+    }
+
+    /// Whether each formation is played as often as its mirror image.
+    pub fn is_symmetric(&self) -> bool {
+        self.0.iter().all(|&(formation, weight)| self.0.contains(&(formation.mirrored(), weight)))
     }
 
     /// The formation at this point of the weights laid end to end.

@@ -1,119 +1,151 @@
-//! The best reply to a mix: local search proposes, forecasts thin the proposals, and drives decide.
+//! The best replies to a mix. Glances at the first move propose them, and successive halving chooses:
+//! by longer and longer forecasts, and then by drives.
 
 use super::effort::ReplyWork;
-use super::local_search::LocalSearch;
-use super::mix::{Mix, success_rate};
+use super::halving::SuccessiveHalving;
+use super::mix::Mix;
 use super::source::{Conditions, DriveSource};
+use crate::bot::NodeBudget;
 use crate::chance::Dice;
-use crate::experiment::Result;
-use crate::football::{Formation, Outcome, Pair, Side, Space};
+use crate::experiment::{DriveResult, Result, Scouting};
+use crate::football::{Formation, Pair, Space};
 
-/// The proposals that are good enough to be worth whole drives.
-const FINALISTS: usize = 4;
+/// A side with no more formations than this can have them all screened.
+const MAX_SCREENED: u64 = 40_000;
 
-/// `known` are this side's formations so far, the most promising first.
-pub fn best_reply(
-    source: &mut dyn DriveSource,
-    conditions: Conditions,
-    work: ReplyWork,
-    against: &Mix,
-    known: &[Formation],
-    dice: &mut Dice,
-) -> Result<Formation> {
-    let side = !against.side();
-    let space = Space::new(side, conditions.readings);
-    // Half of the climbs improve on what is known, and half look elsewhere.
-    let promising = &known[..known.len().min(work.climbs / 4)];
-    let start = |climb: usize| match promising.get(climb / 2 % promising.len().max(1)) {
-        Some(&formation) if climb.is_multiple_of(2) => formation,
-        _ => space.sample(dice),
-    };
-    let starts = (0..work.climbs).map(start).collect();
-    let search =
-        LocalSearch { space: &space, against, starts, steps: work.steps, seed: dice.seed() };
-    let mut proposals = source.local_search(conditions, &search)?;
-    proposals.extend(known.first());
-    proposals.sort_unstable();
-    proposals.dedup();
+/// Each pass of a screen: the opponents that a formation meets, the share of a glance's budget that
+/// it gets for each, and how many formations pass.
+const SCREENS: [(usize, u32, usize); 2] = [(4, 6, 800), (12, 1, 48)];
 
-    let mut halving =
-        SuccessiveHalving::new(side, proposals.into_iter().map(|ours| (ours, against)));
-    while halving.candidates.len() > FINALISTS {
-        halving.halve(work.forecasts, dice, |pairs| source.forecast(conditions, pairs))?;
-    }
-    Ok(halving.winner(FINALISTS, work.drives, source, conditions, dice)?.0)
-}
+/// The opponents against which a local search measures itself.
+const CLIMBING_PANEL: usize = 8;
 
-/// Successive halving among formations of one side, each against its own opposition.
-#[derive(Debug)]
-pub struct SuccessiveHalving<'a> {
-    side: Side,
-    candidates: Vec<Candidate<'a>>,
+/// Each cut by forecasts: their plies, and how many formations pass. By the last, the opening's
+/// captures are mostly over.
+const FORECASTS: [(usize, usize); 3] = [(4, 24), (8, 12), (14, FINALISTS)];
+
+/// The formations that are worth drives.
+pub const FINALISTS: usize = 5;
+
+/// A glance gets this share of the bot's budget.
+const GLANCE_DIVISOR: u32 = 8;
+
+/// Our own search forecasts for every bot, with no fewer nodes than this unless the bot has.
+const MIN_NODES: NodeBudget = NodeBudget::new(20).expect("not zero");
+
+/// Whether a side's formations so far may be the reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    New,
+    Any,
 }
 
 #[derive(Debug)]
-struct Candidate<'a> {
-    formation: Formation,
-    against: &'a Mix,
-    success: f64,
-    trials: f64,
+pub struct Replies {
+    /// Best first.
+    pub formations: Vec<Formation>,
+    /// Those that chose among them.
+    pub drives: Vec<(Pair, DriveResult)>,
 }
 
-impl<'a> SuccessiveHalving<'a> {
-    pub fn new(side: Side, entries: impl IntoIterator<Item = (Formation, &'a Mix)>) -> Self {
-        let candidate =
-            |(formation, against)| Candidate { formation, against, success: 0.0, trials: 0.0 };
-        Self { side, candidates: entries.into_iter().map(candidate).collect() }
-    }
+pub struct ReplySearch<'a> {
+    pub source: &'a mut dyn DriveSource,
+    pub conditions: Conditions,
+    pub work: ReplyWork,
+    pub dice: &'a mut Dice,
+}
 
-    /// Halves a pool of at most `size` down to its winner, with this many drives at each stage.
-    /// The number of drives does not depend on how many candidates there really are.
-    pub fn winner(
-        mut self,
-        size: usize,
-        drives: usize,
-        source: &mut dyn DriveSource,
-        conditions: Conditions,
-        dice: &mut Dice,
-    ) -> Result<(Formation, &'a Mix)> {
-        for _ in 0..size.next_power_of_two().ilog2() {
-            self.halve(drives, dice, |pairs| {
-                let drives = source.play(conditions, pairs)?.into_iter();
-                Ok(drives.map(|drive| f64::from(drive.outcome == Outcome::Touchdown)).collect())
-            })?;
-        }
-        Ok((self.candidates[0].formation, self.candidates[0].against))
-    }
-
-    /// Shares the trials among the candidates, and keeps the half that has done best so far.
-    fn halve(
-        &mut self,
-        trials: usize,
-        dice: &mut Dice,
-        rates: impl FnOnce(&[Pair]) -> Result<Vec<f64>>,
-    ) -> Result<()> {
-        let size = self.candidates.len();
-        // The same dice for all, so that candidates with the same opposition meet the same opponents.
-        let seed = dice.seed();
-        let spread = |candidate: &Candidate<'_>| {
-            candidate.against.spread(trials.div_ceil(size), &mut seed.dice(0))
+impl ReplySearch<'_> {
+    /// `known` are this side's formations so far, the most promising first.
+    pub fn best(&mut self, against: &Mix, known: &[Formation], wanted: Wanted) -> Result<Replies> {
+        let space = Space::new(!against.side(), self.conditions.readings);
+        // To a mix with no left or right, a formation is as good as its mirror image.
+        let is_symmetric = against.is_symmetric();
+        let distinct = |formations: &mut Vec<Formation>| {
+            if is_symmetric {
+                formations.iter_mut().for_each(|formation| *formation = formation.canonical());
+            }
+            formations.sort_unstable();
+            formations.dedup();
         };
-        let opponents: Vec<_> = self.candidates.iter().map(spread).collect();
-        let pair = |trial: usize| {
-            Pair::of(self.candidates[trial % size].formation, opponents[trial % size][trial / size])
-        };
-        let pairs: Vec<Pair> = (0..trials).map(pair).collect();
-        for (trial, rate) in rates(&pairs)?.into_iter().enumerate() {
-            self.candidates[trial % size].success += success_rate(self.side, rate);
-            self.candidates[trial % size].trials += 1.0;
-        }
-        let mean = |candidate: &Candidate<'_>| candidate.success / candidate.trials.max(1.0);
-        self.candidates.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
-        self.candidates.truncate(if size > FINALISTS {
-            (size / 2).max(FINALISTS)
+        let mut proposals = if self.work.screen && space.count() <= MAX_SCREENED {
+            let mut all = space.all().collect();
+            distinct(&mut all);
+            self.screen(all, against)?
         } else {
-            size.div_ceil(2)
-        });
-        Ok(())
+            self.climb(&space, against, known)?
+        };
+        match wanted {
+            Wanted::Any => proposals.extend(known.iter().take(FINALISTS)),
+            Wanted::New if proposals.iter().all(|each| known.contains(each)) => {}
+            Wanted::New => proposals.retain(|each| !known.contains(each)),
+        }
+        distinct(&mut proposals);
+
+        let mut halving = SuccessiveHalving::new(proposals.into_iter().map(|ours| (ours, against)));
+        for (plies, survivors) in FORECASTS {
+            let candidates = halving.survivors();
+            let seats = self.work.plies.div_ceil(plies * candidates.len());
+            let scouting = Scouting {
+                plies,
+                nodes: self.budget(1),
+                ..self.glance(candidates, against, seats)
+            };
+            halving.cut_by_forecasts(&self.source.scout(&scouting)?, seats, survivors);
+        }
+        let mut drives = Vec::new();
+        for survivors in [FINALISTS.div_ceil(2), 1] {
+            let pairs = halving.pairs(self.work.drives, self.dice);
+            let played = self.source.play(self.conditions, &pairs)?;
+            halving.cut_by_drives(&played, survivors);
+            drives.extend(pairs.into_iter().zip(played));
+        }
+        Ok(Replies { formations: halving.ranking(), drives })
+    }
+
+    fn screen(&mut self, mut formations: Vec<Formation>, against: &Mix) -> Result<Vec<Formation>> {
+        for (seats, divisor, survivors) in SCREENS {
+            let nodes = self.budget(GLANCE_DIVISOR * divisor);
+            let scouting = Scouting { nodes, ..self.glance(formations, against, seats) };
+            let mut prospects = self.source.scout(&scouting)?;
+            prospects.sort_by_key(|prospect| std::cmp::Reverse(prospect.per_million));
+            formations = prospects.iter().take(survivors).map(|best| best.pieces).collect();
+        }
+        Ok(formations)
+    }
+
+    /// Half of the climbs improve on what is known, and half look elsewhere.
+    fn climb(
+        &mut self,
+        space: &Space,
+        against: &Mix,
+        known: &[Formation],
+    ) -> Result<Vec<Formation>> {
+        let ReplyWork { climbs, steps, .. } = self.work;
+        let promising = known.iter().take(climbs / 4).cycle().take(climbs / 2);
+        let mut starts: Vec<Formation> = promising.copied().collect();
+        starts.resize_with(climbs, || space.sample(self.dice));
+        let panels = (0..climbs).map(|_| against.spread(CLIMBING_PANEL, self.dice)).collect();
+        let scouting = Scouting { panels, steps, ..self.glance(starts, against, 0) };
+        Ok(self.source.scout(&scouting)?.iter().map(|prospect| prospect.pieces).collect())
+    }
+
+    /// A look at each formation's first move, against the same opponents.
+    fn glance(&mut self, candidates: Vec<Formation>, against: &Mix, seats: usize) -> Scouting {
+        Scouting {
+            seed: self.dice.seed(),
+            readings: self.conditions.readings,
+            plies: 1,
+            nodes: self.budget(GLANCE_DIVISOR),
+            candidates,
+            panels: vec![against.spread(seats, self.dice)],
+            steps: 0,
+        }
+    }
+
+    fn budget(&self, divisor: u32) -> NodeBudget {
+        let bot = self.conditions.bots[0];
+        let least = bot.budget().map_or(NodeBudget::MIN, |nodes| nodes.min(MIN_NODES));
+        bot.scaled(1, divisor).budget().unwrap_or(least).max(least)
     }
 }

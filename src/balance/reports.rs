@@ -1,4 +1,4 @@
-//! A study's files.
+//! A study's CSV files.
 
 use std::io;
 use std::path::Path;
@@ -6,16 +6,16 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::claim::{BalanceClaim, Conclusion, FormationSelection, Measure};
-use super::results::{Measurement, Round, StudyResults, Variation};
-use super::{Settings, page};
+use super::results::{Measurement, StudyResults, Variation};
+use super::round::{Round, Rung};
 use crate::bot::Bot;
 use crate::experiment::{SummaryRow, files};
-use crate::football::Side;
+use crate::football::{Readings, Side};
 use crate::output::atomic::write_if_missing;
 use crate::output::report::{Decimal, Text, YesNo, encoded};
 
 /// Writes those reports that the folder does not have.
-pub fn write(results: &StudyResults, settings: &Settings, folder: &Path) -> io::Result<()> {
+pub fn write(results: &StudyResults, folder: &Path) -> io::Result<()> {
     let write = |name, contents: Vec<u8>| write_if_missing(&folder.join(name), contents);
     write(files::VERDICTS, encoded(results.measurements.iter().map(VerdictRow::new))?)?;
     write(files::MATRIX, encoded(matrix(results))?)?;
@@ -23,8 +23,11 @@ pub fn write(results: &StudyResults, settings: &Settings, folder: &Path) -> io::
         files::EQUILIBRIUM,
         encoded(Side::BOTH.into_iter().flat_map(|side| equilibrium(results, side)))?,
     )?;
-    write(files::CONVERGENCE, encoded(convergence(results))?)?;
-    write(files::PAGE, page::render(results, settings).into_bytes())
+    write(
+        files::LADDER,
+        encoded(results.ladder.iter().map(|rung| RungRow::new(rung, results.readings)))?,
+    )?;
+    write(files::CONVERGENCE, encoded(convergence(results))?)
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -45,6 +48,7 @@ struct VerdictRow {
     distinct_drives: u64,
     offense_reply: Option<Decimal<6>>,
     defense_reply: Option<Decimal<6>>,
+    drives_needed: Option<u64>,
 }
 
 impl VerdictRow {
@@ -66,6 +70,39 @@ impl VerdictRow {
             distinct_drives: row.distinct,
             offense_reply: row.replies.map(|[offense, _]| Decimal(offense)),
             defense_reply: row.replies.map(|[_, defense]| Decimal(defense)),
+            drives_needed: row.drives_needed,
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+struct RungRow {
+    bot: Bot,
+    drives: u64,
+    touchdown_rate: Decimal<6>,
+    ci_low: Decimal<6>,
+    ci_high: Decimal<6>,
+    offense_reply: Decimal<6>,
+    defense_reply: Decimal<6>,
+    stall_rate: Decimal<6>,
+    mean_plies: Decimal<2>,
+    readings: String,
+}
+
+impl RungRow {
+    fn new(&Rung { bot, round }: &Rung, readings: Readings) -> Self {
+        let value = round.value();
+        Self {
+            bot,
+            drives: round.mixes.drives(),
+            touchdown_rate: Decimal(value.value),
+            ci_low: Decimal(value.low),
+            ci_high: Decimal(value.high),
+            offense_reply: Decimal(round.best_rate(Side::Offense)),
+            defense_reply: Decimal(round.best_rate(Side::Defense)),
+            stall_rate: Decimal(round.mixes.stall_rate()),
+            mean_plies: Decimal(round.mixes.mean_plies()),
+            readings: readings.to_string(),
         }
     }
 }
@@ -92,21 +129,21 @@ struct EquilibriumRow<'a> {
     ci_high: Option<Decimal<6>>,
     dominated: Option<YesNo>,
     readings: String,
+    tied: Option<YesNo>,
 }
 
 fn equilibrium(results: &StudyResults, side: Side) -> impl Iterator<Item = EquilibriumRow<'_>> {
     let ranking = results.ranking(side);
     results.pool(side).iter().map(move |entry| {
+        let ranked = ranking.iter().find(|ranked| ranked.entry.named == entry.named);
         let rate = entry.rank.map(|rank| rank.count.deduplicated_rate());
         EquilibriumRow {
             side,
             formation: Text(&entry.named.name),
             pieces: entry.named.formation.to_string(),
             weight: Decimal(entry.weight),
-            rank: ranking
-                .iter()
-                .position(|ranked| ranked.0.named == entry.named)
-                .map(|place| place + 1),
+            rank: ranked.map(|ranked| ranked.place),
+            tied: ranked.map(|ranked| YesNo(ranked.is_tied)),
             touchdown_rate: rate.map(|rate| Decimal(rate.value)),
             ci_low: rate.map(|rate| Decimal(rate.low)),
             ci_high: rate.map(|rate| Decimal(rate.high)),

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::claim::{BALANCE, BalanceClaim, Conclusion, FormationSelection, Measure};
-use super::mix::success_rate;
+use super::claim::{BalanceClaim, Conclusion, FormationSelection, Measure};
+use super::game::CallCounts;
+use super::round::{Round, Rung};
 use crate::bot::Bot;
 use crate::experiment::{OutcomeCounts, Plan};
 use crate::football::{Named, Readings, Side};
 use crate::spelling::keyword;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, tied_places};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StudyResults {
@@ -18,6 +19,8 @@ pub struct StudyResults {
     pub readings: Readings,
     /// In all, the search's included.
     pub drives: u64,
+    #[serde(default)]
+    pub calls: CallCounts,
     /// The offenses and the defenses. After a search, each is followed by its mirror image.
     pub pools: [Vec<PoolEntry>; 2],
     /// Offense by offense.
@@ -26,6 +29,12 @@ pub struct StudyResults {
     pub rounds: Vec<Round>,
     /// The final mixes and the best replies to them, in fresh drives.
     pub last: Round,
+    /// Where those drives start in `drives.csv`. Formats 1 and 2 do not say.
+    #[serde(default)]
+    pub first_fresh_drive: Option<u64>,
+    /// The weakest bot first. The last rung is the one that everything else describes.
+    #[serde(default)]
+    pub ladder: Vec<Rung>,
     /// The offense's best reply and the defense's.
     pub replies: [Named; 2],
     /// The offense and the defense that meet under `defense-last`, and under `offense-last`.
@@ -59,38 +68,14 @@ pub struct Ranking {
     pub dominated: bool,
 }
 
-/// How two mixes fare against each other, and against the best replies that were found to them.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Round {
-    pub mixes: OutcomeCounts,
-    /// The offense's reply against the defense's mix, and the defense's against the offense's.
-    pub replies: [OutcomeCounts; 2],
-}
-
-impl Round {
-    pub fn rate(&self) -> Estimate {
-        self.mixes.deduplicated_rate()
-    }
-
-    pub fn reply(&self, side: Side) -> Estimate {
-        self.replies[side as usize].deduplicated_rate()
-    }
-
-    /// Whether the best replies fall on opposite sides of balance, so that more search could
-    /// still carry the rate across it.
-    pub fn is_inconclusive(&self) -> bool {
-        let [offense, defense] = Side::BOTH.map(|side| self.reply(side).value - BALANCE);
-        offense * defense <= 0.0
-    }
-
-    /// The verdict on a rate of these mixes.
-    pub fn verdict(&self, rate: Estimate) -> Conclusion {
-        if self.is_inconclusive() {
-            Conclusion::Inconclusive
-        } else {
-            BalanceClaim::DefenseAdvantage.verdict(rate)
-        }
-    }
+/// A formation of a designer's list, in its place.
+#[derive(Clone, Copy, Debug)]
+pub struct RankedFormation<'a> {
+    pub entry: &'a PoolEntry,
+    pub rank: Ranking,
+    /// Shared by formations that cannot be told apart.
+    pub place: usize,
+    pub is_tied: bool,
 }
 
 keyword! {
@@ -128,6 +113,9 @@ pub struct Measurement {
     /// For a game that was solved for this row, the rates of the offense's and the defense's best
     /// replies.
     pub replies: Option<[f64; 2]>,
+    /// For a verdict that is open for want of drives, how many would probably settle it.
+    #[serde(default)]
+    pub drives_needed: Option<u64>,
 }
 
 impl StudyResults {
@@ -140,9 +128,12 @@ impl StudyResults {
             return Err("its matrix does not fit its formations");
         }
         let entries = || self.pools.iter().flatten();
-        let rounds = self.rounds.iter().chain([&self.last]);
-        let mut counts = (rounds.flat_map(|round| round.replies.into_iter().chain([round.mixes])))
-            .chain(self.matrix.iter().copied())
+        let rungs = self.ladder.iter().map(|rung| &rung.round);
+        let mut rounds = self.rounds.iter().chain([&self.last]).chain(rungs);
+        let mut counts = self
+            .matrix
+            .iter()
+            .copied()
             .chain(entries().filter_map(|entry| Some(entry.rank?.count)));
         let is_fraction = |number: f64| (0.0..=1.0).contains(&number);
         let is_possible = |row: &Measurement| {
@@ -153,9 +144,16 @@ impl StudyResults {
                 && (!is_rate || [value, low, high].into_iter().all(is_fraction))
         };
         let holds = counts.all(OutcomeCounts::is_possible)
+            && rounds.all(Round::is_possible)
+            && self.calls.wrong <= self.calls.audited
             && entries().all(|entry| is_fraction(entry.weight))
             && self.measurements.iter().all(is_possible);
         holds.then_some(()).ok_or("it has a count or a rate that no study can have")
+    }
+
+    /// The touchdown rate when both sides choose as well as they can, at the top rung.
+    pub fn headline(&self) -> Estimate {
+        self.last.value()
     }
 
     pub fn was_searched(&self) -> bool {
@@ -187,12 +185,22 @@ impl StudyResults {
         weighted
     }
 
-    /// A side of a designer's list, best first. It is empty after a search.
-    pub fn ranking(&self, side: Side) -> Vec<(&PoolEntry, Ranking)> {
-        let mut ranking: Vec<_> =
+    /// A side of a designer's list, best first, and among those that are tied the most played first.
+    /// It is empty after a search.
+    pub fn ranking(&self, side: Side) -> Vec<RankedFormation<'_>> {
+        let mut ranks: Vec<_> =
             self.pool(side).iter().filter_map(|entry| Some((entry, entry.rank?))).collect();
-        let success = |rank: &Ranking| success_rate(side, rank.count.rate().value);
-        ranking.sort_by(|a, b| success(&b.1).total_cmp(&success(&a.1)));
+        let success = |rank: &Ranking| side.success(rank.count.rate().value);
+        ranks.sort_by(|a, b| success(&b.1).total_cmp(&success(&a.1)));
+        let rates: Vec<_> = ranks.iter().map(|(_, rank)| rank.count.deduplicated_rate()).collect();
+        let places = tied_places(&rates);
+        let ranked = |((entry, rank), &place)| {
+            // Places count from one, so this is the second formation to have it, if any has.
+            RankedFormation { entry, rank, place, is_tied: places.get(place) == Some(&place) }
+        };
+        let mut ranking: Vec<_> = ranks.into_iter().zip(&places).map(ranked).collect();
+        ranking
+            .sort_by(|a, b| a.place.cmp(&b.place).then(b.entry.weight.total_cmp(&a.entry.weight)));
         ranking
     }
 }

@@ -1,5 +1,5 @@
-//! The results of local searches and forecasts, saved as they come so that a study that is carried on need not repeat
-//! it. A study always asks the same things in the same order, so a line's place is its key.
+//! What scouting has found, saved as it comes so that a study that is carried on need not repeat it.
+//! A study always asks the same things in the same order, so a line's place is its key.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::experiment::Result;
 use crate::output::atomic::write_error;
 
 /// Lines of a hash, a space, and the JSON that it is the hash of.
@@ -33,13 +34,13 @@ impl SearchLog {
     /// The next saved result, or else that of `work`, which is saved.
     pub fn saved_or<T: Serialize + DeserializeOwned>(
         &mut self,
-        work: impl FnOnce() -> T,
-    ) -> io::Result<T> {
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         if let Some(result) = self.next_saved() {
             return Ok(result);
         }
-        let result = work();
-        let json = serde_json::to_string(&result)?;
+        let result = work()?;
+        let json = serde_json::to_string(&result).expect("it is plain data");
         self.append(&format!("{} {json}\n", hash_of(&json)))
             .map_err(|error| write_error(&self.path, error))?;
         Ok(result)
@@ -78,7 +79,7 @@ mod tests {
         let path = folder.path().join("notes");
         let attempt = |fresh: u32| {
             let mut log = SearchLog::open(path.clone()).unwrap();
-            [0, 1].map(|_| log.saved_or(|| fresh).unwrap())
+            [0, 1].map(|_| log.saved_or(|| Ok(fresh)).unwrap())
         };
         assert_eq!(attempt(10), [10, 10]);
         let whole = fs::read(&path).unwrap();

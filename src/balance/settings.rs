@@ -13,7 +13,11 @@ pub struct Settings {
     pub method: u32,
     pub seed: Seed,
     pub readings: Readings,
+    /// That of the top rung.
     pub bot: Bot,
+    /// Weaker bots that solve the game first, the weakest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lower_rungs: Vec<Bot>,
     pub engine: Option<EngineSpec>,
     pub effort: StudyEffort,
     /// Without repeats, in the order of their definition.
@@ -27,7 +31,7 @@ pub struct Settings {
 impl Settings {
     /// Raised by any change to the method that changes which drives a study plays, so that a study
     /// begun under one method is not carried on under another.
-    pub const METHOD: u32 = 2;
+    pub const METHOD: u32 = 3;
 
     /// The most pairings that a designer's list may have. Each is played, and each is drawn.
     pub const MAX_PAIRINGS: usize = 10_000;

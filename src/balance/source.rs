@@ -1,34 +1,64 @@
 //! Where a study gets its evidence. The method is written against this, so that tests can give it
 //! a made-up game whose answer is known.
 
-use super::local_search::LocalSearch;
 use crate::bot::Bot;
-use crate::experiment::{DriveResult, Result};
-use crate::football::{Formation, Pair, Readings};
+use crate::experiment::{DriveResult, OutcomeCounts, Prospect, Result, Scouting};
+use crate::football::{Pair, Readings};
 
-/// Who plays, and under which rules.
+/// Who plays, under which rules, and how far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conditions {
     /// On offense and on defense.
     pub bots: [Bot; 2],
     pub readings: Readings,
+    /// Drives that stop once they are as good as decided may steer a search, but give no verdict.
+    pub stop_early: bool,
+}
+
+impl Conditions {
+    /// One bot on both sides, playing each drive to its end.
+    pub fn new(bot: Bot, readings: Readings) -> Self {
+        Self { bots: [bot; 2], readings, stop_early: false }
+    }
 }
 
 pub trait DriveSource {
     /// One new drive for each pair.
     fn play(&mut self, conditions: Conditions, pairs: &[Pair]) -> Result<Vec<DriveResult>>;
 
-    /// A guess at each pair's touchdown rate, which costs less than a drive and varies less.
-    /// Guesses only steer the search: no reported figure rests on one.
-    fn forecast(&mut self, conditions: Conditions, pairs: &[Pair]) -> Result<Vec<f64>>;
+    fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>>;
 
-    /// Where each local search ends.
-    fn local_search(
-        &mut self,
-        conditions: Conditions,
-        search: &LocalSearch<'_>,
-    ) -> Result<Vec<Formation>>;
+    /// The number under which the next drive will be kept, if drives are kept.
+    fn next_drive(&self) -> Option<u64> {
+        None
+    }
 
     /// Says what the drives that follow are for.
     fn begin(&mut self, _stage: &str) {}
+
+    /// What one new drive for each pair comes to.
+    fn count(&mut self, conditions: Conditions, pairs: &[Pair]) -> Result<OutcomeCounts> {
+        Ok(self.play(conditions, pairs)?.into_iter().collect())
+    }
+}
+
+/// How many drives a study will play. No step's size depends on a result, so a run on a source that
+/// plays nothing counts them.
+pub fn count_drives<T>(study: impl FnOnce(&mut dyn DriveSource) -> Result<T>) -> Result<u64> {
+    struct DryRun(u64);
+
+    impl DriveSource for DryRun {
+        fn play(&mut self, _: Conditions, pairs: &[Pair]) -> Result<Vec<DriveResult>> {
+            self.0 += pairs.len() as u64;
+            Ok(vec![DriveResult::default(); pairs.len()])
+        }
+
+        fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>> {
+            Ok(vec![Prospect { candidate: 0, pieces: scouting.candidates[0], per_million: 0 }])
+        }
+    }
+
+    let mut dry_run = DryRun(0);
+    study(&mut dry_run)?;
+    Ok(dry_run.0)
 }

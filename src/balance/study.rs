@@ -1,74 +1,95 @@
-//! A whole study, step by step. Whatever is chosen is first chosen and then measured in new drives,
-//! because the best of many noisy formations always looks better than it is.
+//! A whole study, step by step. Whatever is chosen is first chosen and then measured in new drives.
 
-use super::claim::{BalanceClaim, FormationSelection};
+use super::claim::{BalanceClaim, Conclusion, FormationSelection};
 use super::comparison::{self, Comparison};
-use super::double_oracle::{DoubleOracle, SolvedGame};
-use super::effort::{SearchWork, Workload};
-use super::local_search::LocalSearch;
-use super::mix::Mix;
-use super::results::{Measurement, PoolEntry, Round, StudyResults, Variation};
-use super::source::{Conditions, DriveSource};
+use super::double_oracle::DoubleOracle;
+use super::effort::{SearchWork, Workload, drives_for};
+use super::game::CallCounts;
+use super::results::{Measurement, PoolEntry, Ranking, StudyResults, Variation};
+use super::round::{Round, Rung};
+use super::solved_game::SolvedGame;
+use super::source::{Conditions, DriveSource, count_drives};
 use super::{Settings, given_list};
 use crate::chance::Dice;
-use crate::experiment::{DriveResult, OutcomeCounts, Result};
+use crate::experiment::Result;
 use crate::football::{
     Ends, Formation, Linebacker, Named, Pair, Promotion, Readings, Side, Space, Touchdown,
 };
-
-/// The smaller budgets at which a thorough study solves the game anew.
-const SOLVED_BUDGETS: [(u32, u32); 2] = [(1, 10), (1, 3)];
+use crate::stats::Estimate;
 
 pub struct Study<'a> {
     source: &'a mut dyn DriveSource,
     settings: &'a Settings,
     work: Workload,
+    /// Those of the top rung.
     conditions: Conditions,
     dice: Dice,
 }
 
+/// A game that has been solved and measured.
+struct MeasuredGame {
+    solved: SolvedGame,
+    /// Only for a designer's list.
+    ranks: Option<[Vec<Ranking>; 2]>,
+    round: Round,
+    /// The first of the round's drives.
+    first_drive: Option<u64>,
+}
+
 impl<'a> Study<'a> {
     pub fn new(source: &'a mut dyn DriveSource, settings: &'a Settings, work: Workload) -> Self {
-        let conditions = Conditions { bots: [settings.bot; 2], readings: settings.readings };
-        Self {
-            source,
-            settings,
-            work,
-            conditions,
-            dice: settings.seed.for_purpose("balance").dice(0),
-        }
+        let conditions = Conditions::new(settings.bot, settings.readings);
+        let dice = settings.seed.for_purpose("balance").dice(0);
+        Self { source, settings, work, conditions, dice }
     }
 
-    /// The results, but for the total of drives, which the source knows.
+    /// The results, but for the totals of drives and calls, which the source knows.
     pub fn run(mut self) -> Result<StudyResults> {
-        self.source.begin("finding the equilibrium");
-        let solved = self.solve(self.conditions, self.work.search)?;
-        self.source.begin("measuring the equilibrium");
-        let last = self.measure(&solved, self.conditions, self.work.search)?;
-        let pools = [self.pool(&solved, Side::Offense)?, self.pool(&solved, Side::Defense)?];
+        let (mut ladder, mut measurements, mut below) = (Vec::new(), Vec::new(), None);
+        for &bot in &self.settings.lower_rungs {
+            let conditions = Conditions::new(bot, self.settings.readings);
+            let game = self.solve(conditions, self.work.search, below.as_ref())?;
+            ladder.push(Rung { bot, round: game.round });
+            measurements.push(value(
+                BalanceClaim::DefenseAdvantage,
+                game.round,
+                Variation::SolvedBudget,
+                conditions,
+            ));
+            below = Some(game.solved);
+        }
+        let MeasuredGame { solved, ranks, round: last, first_drive } =
+            self.solve(self.conditions, self.work.search, below.as_ref())?;
+        ladder.push(Rung { bot: self.settings.bot, round: last });
+        for claim in BalanceClaim::HEADLINE {
+            measurements.push(value(claim, last, Variation::Main, self.conditions));
+        }
 
         self.source.begin("letting one side choose last");
         let shown =
             [self.shown_first(&solved, Side::Offense)?, self.shown_first(&solved, Side::Defense)?];
-        let mut measurements = vec![headline(last, Variation::Main, self.conditions)];
-        let drives = self.work.search.rate;
-        for (setting, pairs) in [
-            (FormationSelection::DefenseLast, vec![shown[0]; drives]),
-            (FormationSelection::OffenseLast, vec![shown[1]; drives]),
-            (FormationSelection::Random, self.random_pairs(drives, &[self.conditions.readings])),
-        ] {
-            measurements.push(self.advantage(setting, Variation::Main, self.conditions, &pairs)?);
+        for first in Side::BOTH {
+            measurements.push(self.answered(first, shown[first as usize], last)?);
         }
+        measurements.push(self.on_random_pairs(Variation::Main, self.conditions)?);
         measurements.extend(self.compare(&solved)?);
         measurements.extend(self.replay(&solved, last)?);
-        measurements.extend(self.solve_variations()?);
+        measurements.extend(self.solve_other_readings()?);
         measurements.sort_by_key(|row| (row.claim, row.variation));
 
-        let name = |formation| named(formation, pools.iter().flatten().map(|entry| &entry.named));
+        let pools = Side::BOTH.map(|side| self.pool(&solved, ranks.as_ref(), side));
+        let name = |formation: Formation| {
+            let mut known = pools.iter().flatten().map(|entry| &entry.named);
+            known
+                .find(|named| named.formation == formation)
+                .cloned()
+                .unwrap_or_else(|| formation.into())
+        };
         Ok(StudyResults {
             bot: self.settings.bot,
             readings: self.conditions.readings,
             drives: 0,
+            calls: CallCounts::default(),
             matrix: solved
                 .matrix
                 .pairs()
@@ -79,35 +100,78 @@ impl<'a> Study<'a> {
             rounds: solved.rounds,
             pools,
             last,
+            first_fresh_drive: first_drive,
+            ladder,
             measurements,
         })
     }
 
-    fn search(&mut self, conditions: Conditions, work: SearchWork) -> DoubleOracle<'_> {
-        DoubleOracle { source: self.source, conditions, work, dice: &mut self.dice }
-    }
-
-    fn solve(&mut self, conditions: Conditions, work: SearchWork) -> Result<SolvedGame> {
-        match &self.settings.formations {
-            Some(lists) => given_list::solve(self.source, conditions, lists, self.work.listed),
-            None => self.search(conditions, work).equilibrium(),
-        }
+    fn solve(
+        &mut self,
+        conditions: Conditions,
+        work: SearchWork,
+        below: Option<&SolvedGame>,
+    ) -> Result<MeasuredGame> {
+        let (bot, dice) = (conditions.bots[0], &mut self.dice);
+        self.source.begin(&format!("solving for {bot} {}", conditions.readings.departures()));
+        let work = work.for_bot(bot);
+        let (solved, ranks) = match &self.settings.formations {
+            Some(lists) => {
+                let drives = drives_for(bot, self.work.listed);
+                let (solved, ranks) =
+                    given_list::solve(self.source, conditions, lists, drives, dice)?;
+                (solved, Some(ranks))
+            }
+            None => {
+                (DoubleOracle::new(self.source, conditions, work, dice).equilibrium(below)?, None)
+            }
+        };
+        let first_drive = self.source.next_drive();
+        let round = solved.measure(self.source, conditions, work, dice)?;
+        Ok(MeasuredGame { solved, ranks, round, first_drive })
     }
 
     fn shown_first(&mut self, solved: &SolvedGame, first: Side) -> Result<Pair> {
-        let Workload { search, leaders, .. } = self.work;
-        match self.settings.formations {
-            Some(_) => Ok(given_list::shown_first(&solved.matrix, first)),
-            None => self.search(self.conditions, search).shown_first(first, solved, leaders),
+        if self.settings.formations.is_some() {
+            return Ok(given_list::shown_first(&solved.matrix, first));
         }
+        let work = self.work.search.for_bot(self.settings.bot);
+        let mut search = DoubleOracle::new(self.source, self.conditions, work, &mut self.dice);
+        search.shown_first(first, solved, self.work.leaders)
     }
 
-    fn play(&mut self, conditions: Conditions, pairs: &[Pair]) -> Result<OutcomeCounts> {
-        // A search's mixes hold both of two mirror images, whose identical drives should look it.
-        let both_ways = self.settings.formations.is_none();
-        let pairs: Vec<Pair> =
-            pairs.iter().map(|&pair| if both_ways { pair.canonical() } else { pair }).collect();
-        Ok(self.source.play(conditions, &pairs)?.into_iter().collect())
+    /// The rate when `first` shows its formation. A search may have missed a safer one to show, but
+    /// none can do better than the blind game, so the interval reaches that far.
+    fn answered(&mut self, first: Side, pair: Pair, blind: Round) -> Result<Measurement> {
+        let setting =
+            [FormationSelection::DefenseLast, FormationSelection::OffenseLast][first as usize];
+        let pairs = vec![pair; drives_for(self.settings.bot, self.work.rate)];
+        let row = self.advantage(setting, Variation::Main, self.conditions, &pairs)?;
+        let (shown, blind) = (row.estimate, blind.value());
+        let widened = |shown: Estimate| match first {
+            _ if self.settings.formations.is_some() => shown,
+            Side::Offense => Estimate { high: shown.high.max(blind.high), ..shown },
+            Side::Defense => Estimate { low: shown.low.min(blind.low), ..shown },
+        };
+        // Drives narrow only the shown pair's own interval.
+        let exact = widened(Estimate { low: shown.value, high: shown.value, ..shown });
+        let can_settle = row.claim.verdict(exact) != Conclusion::Inconclusive;
+        Ok(Measurement {
+            estimate: widened(shown),
+            verdict: row.claim.verdict(widened(shown)),
+            drives_needed: row.drives_needed.filter(|_| can_settle),
+            ..row
+        })
+    }
+
+    fn on_random_pairs(
+        &mut self,
+        variation: Variation,
+        conditions: Conditions,
+    ) -> Result<Measurement> {
+        let count = drives_for(self.settings.bot, self.work.rate);
+        let pairs = self.random_pairs(count, &[conditions.readings]);
+        self.advantage(FormationSelection::Random, variation, conditions, &pairs)
     }
 
     /// The main claim, measured on these pairs.
@@ -118,12 +182,8 @@ impl<'a> Study<'a> {
         conditions: Conditions,
         pairs: &[Pair],
     ) -> Result<Measurement> {
-        let count = self.play(conditions, pairs)?;
+        let count = self.source.count(conditions, pairs)?;
         Ok(comparison::rate(BalanceClaim::DefenseAdvantage, setting, variation, conditions, count))
-    }
-
-    fn mixed_pairs(&mut self, solved: &SolvedGame, count: usize) -> Vec<Pair> {
-        solved.mix(Side::Offense).against(&solved.mix(Side::Defense), count, &mut self.dice)
     }
 
     /// Uniform over the pairs that the first move cannot end under any of these readings.
@@ -138,56 +198,39 @@ impl<'a> Study<'a> {
             .collect()
     }
 
-    fn measure(
-        &mut self,
+    fn pool(
+        &self,
         solved: &SolvedGame,
-        conditions: Conditions,
-        work: SearchWork,
-    ) -> Result<Round> {
-        let pairs = self.mixed_pairs(solved, work.headline);
-        let mixes = self.play(conditions, &pairs)?;
-        let mut reply = |side: Side| {
-            let pairs = Mix::only(solved.replies[side as usize]).against(
-                &solved.mix(!side),
-                work.rate,
-                &mut self.dice,
-            );
-            self.play(conditions, &pairs)
-        };
-        Ok(Round { mixes, replies: [reply(Side::Offense)?, reply(Side::Defense)?] })
-    }
-
-    fn pool(&mut self, solved: &SolvedGame, side: Side) -> Result<Vec<PoolEntry>> {
-        let weights = solved.solution.weights(side).iter().copied();
-        let Some(lists) = &self.settings.formations else {
-            let found = solved.matrix.pool(side).iter().zip(weights).enumerate();
-            let entry = |(index, (&formation, weight)): (usize, (_, _))| {
-                let name = format!("{side}-{}{}", index / 2 + 1, ["", "-mirror"][index % 2]);
-                PoolEntry { named: Named { name, formation }, weight, rank: None }
+        ranks: Option<&[Vec<Ranking>; 2]>,
+        side: Side,
+    ) -> Vec<PoolEntry> {
+        let entry = |(index, (&formation, &weight)): (usize, (_, _))| {
+            let named = match &self.settings.formations {
+                Some(lists) => lists[side as usize][index].clone(),
+                None => {
+                    let name = format!("{side}-{}{}", index / 2 + 1, ["", "-mirror"][index % 2]);
+                    Named { name, formation }
+                }
             };
-            return Ok(found.map(entry).collect());
+            PoolEntry { named, weight, rank: ranks.map(|ranks| ranks[side as usize][index]) }
         };
-        let ranks = given_list::ranks(
-            self.source,
-            self.conditions,
-            solved,
-            side,
-            self.work.listed / 2,
-            &mut self.dice,
-        )?;
-        let listed = lists[side as usize].iter().cloned().zip(weights).zip(ranks);
-        Ok(listed
-            .map(|((named, weight), rank)| PoolEntry { named, weight, rank: Some(rank) })
-            .collect())
+        solved
+            .matrix
+            .pool(side)
+            .iter()
+            .zip(solved.solution.weights(side))
+            .enumerate()
+            .map(entry)
+            .collect()
     }
 
     /// The claims other than the headline, on the equilibrium's formations and on random ones.
     fn compare(&mut self, solved: &SolvedGame) -> Result<Vec<Measurement>> {
         let mut measurements = Vec::new();
-        let (count, readings) =
-            (self.work.comparison, Comparison::readings(self.conditions.readings));
+        let count = drives_for(self.settings.bot, self.work.comparison);
+        let readings = Comparison::readings(self.conditions.readings);
         for (setting, pairs) in [
-            (FormationSelection::Equilibrium, self.mixed_pairs(solved, count)),
+            (FormationSelection::Equilibrium, solved.pairs(count, &mut self.dice)),
             (FormationSelection::Random, self.random_pairs(count, &readings)),
         ] {
             self.source.begin(&format!("testing the claims on {setting} formations"));
@@ -199,82 +242,77 @@ impl<'a> Study<'a> {
         Ok(measurements)
     }
 
-    /// The equilibrium's mixes at other budgets, and in the hands of other bots.
+    /// The equilibrium's mixes in the hands of other bots, and at other budgets unless a ladder has
+    /// solved the game at those.
     fn replay(&mut self, solved: &SolvedGame, last: Round) -> Result<Vec<Measurement>> {
-        let (bot, rate) = (self.settings.bot, self.work.search.rate);
-        let budgets =
-            self.work.budgets.iter().map(|&((times, over), drives)| {
-                (Variation::Budget, bot.scaled(times, over), drives)
-            });
-        let others = self.settings.replays.iter().map(|&other| (Variation::Replay, other, rate));
+        let Settings { bot, replays, lower_rungs, .. } = self.settings;
+        let budgets = self.work.replays.iter().filter(|_| lower_rungs.is_empty());
+        let budgets = budgets.map(|&((times, over), drives)| {
+            (Variation::Budget, bot.scaled(times, over), drives_for(*bot, drives))
+        });
+        let others = replays
+            .iter()
+            .map(|&other| (Variation::Replay, other, drives_for(other, 2 * self.work.rate)));
+        // The same mixes cannot settle what their own measurement leaves open.
+        let is_settled =
+            BalanceClaim::DefenseAdvantage.verdict(last.value()) != Conclusion::Inconclusive;
         let mut measurements = Vec::new();
-        for (variation, player, drives) in budgets.filter(|budget| budget.1 != bot).chain(others) {
+        for (variation, player, drives) in
+            budgets.filter(|budget| budget.1 != *bot).chain(others).collect::<Vec<_>>()
+        {
             self.source.begin(&format!("replaying the mixes with {player}"));
-            let (conditions, pairs) = (
-                Conditions { bots: [player; 2], ..self.conditions },
-                self.mixed_pairs(solved, drives),
-            );
+            let conditions = Conditions::new(player, self.conditions.readings);
+            let pairs = solved.pairs(drives, &mut self.dice);
             let row =
                 self.advantage(FormationSelection::Equilibrium, variation, conditions, &pairs)?;
-            measurements.push(Measurement { verdict: last.verdict(row.estimate), ..row });
+            let verdict = if is_settled { row.verdict } else { Conclusion::Inconclusive };
+            measurements.push(Measurement { verdict, ..row });
         }
         Ok(measurements)
     }
 
-    /// Other rules and other players call for other formations, so each game is solved anew.
-    fn solve_variations(&mut self) -> Result<Vec<Measurement>> {
+    /// Other rules call for other formations, so each game is solved anew.
+    fn solve_other_readings(&mut self) -> Result<Vec<Measurement>> {
         let Some(work) = self.work.variations else {
             return Ok(Vec::new());
         };
-        let (base, bot) = (self.conditions, self.settings.bot);
-        let weaker = SOLVED_BUDGETS
-            .map(|(times, over)| bot.scaled(times, over))
-            .into_iter()
-            .filter(|&other| other != bot);
-        let budgets =
-            weaker.map(|other| (Variation::SolvedBudget, Conditions { bots: [other; 2], ..base }));
-        let readings = other_readings(self.settings)
-            .map(|readings| (Variation::Reading, Conditions { readings, ..base }));
         let mut measurements = Vec::new();
-        for (variation, conditions) in budgets.chain(readings) {
-            self.source.begin(&format!(
-                "solving anew for {} {}",
-                conditions.bots[0],
-                conditions.readings.departures()
-            ));
-            let solved = self.solve(conditions, work)?;
-            measurements.push(headline(
-                self.measure(&solved, conditions, work)?,
-                variation,
+        for readings in other_readings(self.settings) {
+            let conditions = Conditions { readings, ..self.conditions };
+            let round = self.solve(conditions, work, None)?.round;
+            measurements.push(value(
+                BalanceClaim::DefenseAdvantage,
+                round,
+                Variation::Reading,
                 conditions,
             ));
-            let pairs = self.random_pairs(work.rate, &[conditions.readings]);
-            measurements.push(self.advantage(
-                FormationSelection::Random,
-                variation,
-                conditions,
-                &pairs,
-            )?);
+            measurements.push(self.on_random_pairs(Variation::Reading, conditions)?);
         }
         Ok(measurements)
     }
 }
 
-/// A formation under the name that it has among the `known`, or else under its piece list.
-pub fn named<'a>(formation: Formation, mut known: impl Iterator<Item = &'a Named>) -> Named {
-    known.find(|named| named.formation == formation).cloned().unwrap_or_else(|| formation.into())
-}
-
-fn headline(round: Round, variation: Variation, conditions: Conditions) -> Measurement {
-    let row = comparison::rate(
-        BalanceClaim::DefenseAdvantage,
-        FormationSelection::Equilibrium,
-        variation,
-        conditions,
-        round.mixes,
-    );
-    let replies = Some(Side::BOTH.map(|side| round.reply(side).value));
-    Measurement { verdict: round.verdict(row.estimate), replies, ..row }
+/// A claim about the value of a solved game. More drives alone might not settle it.
+fn value(
+    claim: BalanceClaim,
+    round: Round,
+    variation: Variation,
+    conditions: Conditions,
+) -> Measurement {
+    let estimate = round.value();
+    Measurement {
+        estimate,
+        verdict: claim.verdict(estimate),
+        replies: Some(Side::BOTH.map(|side| round.best_rate(side))),
+        drives_needed: None,
+        ..comparison::rate(
+            claim,
+            FormationSelection::Equilibrium,
+            variation,
+            conditions,
+            round.mixes,
+        )
+    }
 }
 
 /// The study's readings with one changed at a time, as far as its bot can play them and its
@@ -300,31 +338,6 @@ fn other_readings(settings: &Settings) -> impl Iterator<Item = Readings> {
     all.filter(|&readings| settings.bot.obstacle(readings).is_none())
 }
 
-/// How many drives the study will play. No step's size depends on a result, so a dry run on a
-/// source that plays nothing counts them exactly.
 pub fn planned_drives(settings: &Settings) -> Result<u64> {
-    struct DryRun(u64);
-
-    impl DriveSource for DryRun {
-        fn play(&mut self, _: Conditions, pairs: &[Pair]) -> Result<Vec<DriveResult>> {
-            self.0 += pairs.len() as u64;
-            Ok(vec![DriveResult::default(); pairs.len()])
-        }
-
-        fn forecast(&mut self, _: Conditions, pairs: &[Pair]) -> Result<Vec<f64>> {
-            Ok(vec![0.0; pairs.len()])
-        }
-
-        fn local_search(
-            &mut self,
-            _: Conditions,
-            search: &LocalSearch<'_>,
-        ) -> Result<Vec<Formation>> {
-            Ok(search.starts[..1].to_vec())
-        }
-    }
-
-    let mut dry_run = DryRun(0);
-    Study::new(&mut dry_run, settings, settings.effort.work()).run()?;
-    Ok(dry_run.0)
+    count_drives(|source| Study::new(source, settings, settings.effort.work()).run())
 }

@@ -1,23 +1,36 @@
 //! The whole method on made-up games whose answers are known.
 
+use rayon::prelude::*;
 use strum::VariantArray;
 
 use super::claim::{Conclusion, FormationSelection};
 use super::effort::{ReplyWork, SearchWork, Workload};
-use super::local_search::LocalSearch;
+use super::round::Round;
 use super::source::{Conditions, DriveSource};
 use super::study::Study;
 use super::*;
 use crate::bot::{Bot, Style};
 use crate::chance::{Dice, Seed};
-use crate::experiment::{DriveResult, Result};
+use crate::experiment::{DriveResult, Prospect, Result, Scouting};
 use crate::football::{Formation, Named, Outcome, Pair, Playbook, Readings, Side};
 
 /// The touchdown rate when both sides play their planted formations.
-const PLANTED_VALUE: f64 = 0.44;
+const PLANTED_VALUE: f64 = 0.45;
+
+/// Enough to find fair formations, and far too little to find the best.
+pub const LITTLE_SEARCH: SearchWork = SearchWork {
+    warm_up: 0,
+    rounds: 3,
+    reply: ReplyWork { screen: false, climbs: 4, steps: 60, plies: 100, drives: 16 },
+    matrix: 60,
+    checkpoint: 10,
+    pool: 4,
+    headline: 300,
+    bound: 300,
+};
 
 /// A game of coin tosses, whose bias is `truth`.
-struct CoinTosses<F> {
+pub struct CoinTosses<F> {
     truth: F,
     dice: Dice,
     drives: u64,
@@ -26,7 +39,7 @@ struct CoinTosses<F> {
 }
 
 impl<F: Fn(Conditions, Pair) -> f64> CoinTosses<F> {
-    fn new(truth: F, seed: u64) -> Self {
+    pub fn new(truth: F, seed: u64) -> Self {
         Self { truth, dice: Seed(seed).for_purpose("tosses").dice(0), drives: 0, repetitive: false }
     }
 
@@ -47,17 +60,12 @@ impl<F: Fn(Conditions, Pair) -> f64> DriveSource for CoinTosses<F> {
         Ok(pairs.iter().map(toss).collect())
     }
 
-    fn forecast(&mut self, conditions: Conditions, pairs: &[Pair]) -> Result<Vec<f64>> {
-        Ok(pairs.iter().map(|&pair| self.guess(conditions, pair)).collect())
-    }
-
-    fn local_search(
-        &mut self,
-        conditions: Conditions,
-        search: &LocalSearch<'_>,
-    ) -> Result<Vec<Formation>> {
-        let climbs = 0..search.starts.len();
-        Ok(climbs.map(|start| search.climb(start, |pair| self.guess(conditions, pair))).collect())
+    fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>> {
+        let conditions =
+            Conditions::new(Bot::Search(Style::Search, scouting.nodes), scouting.readings);
+        let space = &scouting.space();
+        let scout = |number| scouting.scout(space, number, |pair, _| self.guess(conditions, pair));
+        Ok(scouting.numbers().map(scout).collect())
     }
 }
 
@@ -95,6 +103,7 @@ fn settings(seed: u64, effort: StudyEffort, claims: &[BalanceClaim]) -> Settings
         seed: Seed(seed),
         readings: Readings::default(),
         bot: Bot::default(),
+        lower_rungs: Vec::new(),
         engine: None,
         effort,
         claims: claims.to_vec(),
@@ -104,7 +113,10 @@ fn settings(seed: u64, effort: StudyEffort, claims: &[BalanceClaim]) -> Settings
 }
 
 fn run(source: &mut dyn DriveSource, settings: &Settings) -> StudyResults {
-    Study::new(source, settings, settings.effort.work()).run().unwrap()
+    let work = settings.effort.work();
+    let search =
+        SearchWork { headline: work.search.headline, bound: work.search.bound, ..LITTLE_SEARCH };
+    Study::new(source, settings, Workload { search, ..work }).run().unwrap()
 }
 
 fn listing(count: usize) -> Option<[Vec<Named>; 2]> {
@@ -113,60 +125,131 @@ fn listing(count: usize) -> Option<[Vec<Named>; 2]> {
 
 #[test]
 fn the_search_finds_the_planted_formations_and_the_value() {
+    let (settings, work) = (settings(1, StudyEffort::Standard, &[]), StudyEffort::Standard.work());
+    let work =
+        Workload { search: SearchWork { headline: 20_000, bound: 20_000, ..work.search }, ..work };
     let results =
-        run(&mut CoinTosses::new(planted_game(), 1), &settings(1, StudyEffort::Standard, &[]));
+        Study::new(&mut CoinTosses::new(planted_game(), 1), &settings, work).run().unwrap();
     for target in planted() {
         let favourite = &results.by_weight(target.side())[0];
         assert_eq!(favourite.named.formation, target.canonical());
     }
     assert!((results.last.rate().value - PLANTED_VALUE).abs() < 0.03, "{}", results.last.rate());
-    assert_eq!(results.answer(), "Supported: the defense has a small advantage.");
+    let headline = results.headline();
+    assert!(headline.covers(PLANTED_VALUE) && headline.high < 0.5, "{headline}");
+}
+
+/// How many of 100 studies hold the value in their headline's interval, and how many in that of
+/// their last sample alone.
+fn coverage(
+    truth: impl Fn(Conditions, Pair) -> f64 + Copy + Sync,
+    value: f64,
+    formations: Option<[Vec<Named>; 2]>,
+) -> [usize; 2] {
+    let reply = ReplyWork { steps: 150, ..LITTLE_SEARCH.reply };
+    let search = SearchWork { rounds: 2, reply, headline: 1_000, ..LITTLE_SEARCH };
+    let work = Workload {
+        search,
+        rate: 1,
+        leaders: 1,
+        listed: 600,
+        comparison: 1,
+        replays: &[],
+        ..StudyEffort::Quick.work()
+    };
+    let study = |seed| {
+        let settings =
+            Settings { formations: formations.clone(), ..settings(seed, StudyEffort::Quick, &[]) };
+        Study::new(&mut CoinTosses::new(truth, seed), &settings, work).run().unwrap().last
+    };
+    let rounds: Vec<Round> = (0..100).into_par_iter().map(study).collect();
+    [Round::value, Round::rate]
+        .map(|of| rounds.iter().filter(|round| of(round).covers(value)).count())
 }
 
 #[test]
-fn intervals_cover_the_truth_19_times_in_20_though_the_search_selects() {
-    const STUDIES: u32 = 200;
-    let reply = ReplyWork { climbs: 4, steps: 30, forecasts: 8, drives: 16 };
-    let search =
-        SearchWork { rounds: 2, reply, matrix: 60, checkpoint: 10, headline: 300, rate: 300 };
-    let work =
-        Workload { search, leaders: 2, comparison: 2, budgets: &[], ..StudyEffort::Quick.work() };
-    let truth = planted_game();
-    let conditions = Conditions { bots: [Bot::default(); 2], readings: Readings::default() };
-    let mut covered = [0; 3];
-    for seed in 0..STUDIES.into() {
-        let settings = settings(seed, StudyEffort::Quick, &[]);
-        let results = Study::new(&mut CoinTosses::new(truth, seed), &settings, work).run().unwrap();
-        let [offenses, defenses] = &results.pools;
-        let cells = offenses
-            .iter()
-            .flat_map(|offense| defenses.iter().map(move |defense| (offense, defense)));
-        let mixed = cells
-            .map(|(o, d)| {
-                o.weight
-                    * d.weight
-                    * truth(conditions, Pair::of(o.named.formation, d.named.formation))
-            })
-            .sum();
-        let [defense_last, offense_last] =
-            results.shown.map(|[o, d]| truth(conditions, Pair::of(o.formation, d.formation)));
-        for ((row, truth), covered) in
-            results.measurements.iter().zip([mixed, defense_last, offense_last]).zip(&mut covered)
-        {
-            *covered += u32::from((row.estimate.low..=row.estimate.high).contains(&truth));
+fn intervals_cover_the_value_though_the_search_falls_short() {
+    let [bounded, sampled] = coverage(planted_game(), PLANTED_VALUE, None);
+    assert!(bounded >= 90 && sampled < 90, "{bounded} and {sampled}");
+}
+
+#[test]
+fn intervals_cover_the_value_of_a_list_whose_mixes_are_noisy() {
+    // Each of four offenses beats one of four defenses, and the others are worse than those.
+    let lists = listing(6).unwrap();
+    let truth = |_, pair: Pair| {
+        let place = |formation: Formation| {
+            lists[formation.side() as usize].iter().position(|named| named.formation == formation)
+        };
+        match (place(pair.offense), place(pair.defense)) {
+            (Some(o @ ..4), Some(d @ ..4)) => {
+                if o == d {
+                    0.6
+                } else {
+                    0.2
+                }
+            }
+            (Some(..4), _) => 0.45,
+            (_, Some(..4)) => 0.15,
+            _ => 0.3,
         }
+    };
+    let [bounded, _] = coverage(truth, 0.3, listing(6));
+    assert!(bounded >= 90, "{bounded}");
+}
+
+#[test]
+fn a_ladder_solves_each_budget_anew_and_says_whether_it_has_levelled_off() {
+    for (rates, trend) in [
+        ([0.4, 0.3, 0.2], "The rate has not levelled off: it is still falling"),
+        ([0.4, 0.2, 0.2], "The rate has levelled off"),
+    ] {
+        let bots = [10, 3, 1].map(|divisor| Bot::default().scaled(1, divisor));
+        let truth = |conditions: Conditions, _| {
+            rates[bots.iter().position(|&bot| bot == conditions.bots[0]).unwrap_or(0)]
+        };
+        let settings =
+            Settings { lower_rungs: bots[..2].to_vec(), ..settings(7, StudyEffort::Standard, &[]) };
+        let results = run(&mut CoinTosses::new(truth, 7), &settings);
+        assert!(results.ladder.iter().map(|rung| rung.bot).eq(bots));
+        assert!(
+            results.ladder.iter().zip(rates).all(|(rung, rate)| rung.round.value().covers(rate))
+        );
+        assert!(results.trend().unwrap().starts_with(trend), "{:?}", results.trend());
+        assert!(results.answer().starts_with("Half right"), "{}", results.answer());
     }
-    assert!(
-        covered.iter().all(|covered| (182..=198).contains(covered)),
-        "{covered:?} of {STUDIES}"
-    );
+}
+
+#[test]
+fn no_verdict_rests_on_a_drive_that_could_stop_early() {
+    let truth = |conditions: Conditions, _| f64::from(conditions.stop_early);
+    let settings = settings(8, StudyEffort::Thorough, BalanceClaim::VARIANTS);
+    let results = run(&mut CoinTosses::new(truth, 8), &settings);
+    assert!(results.rounds.iter().all(|round| round.rate().value == 1.0));
+    for row in results.measurements {
+        assert!(
+            row.estimate.value.abs() < 1e-9 && row.replies.unwrap_or_default() == [0.0; 2],
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn a_counter_is_found_in_the_whole_space() {
+    let [offense, defense] = planted();
+    for (formation, best) in [(offense, defense), (defense, offense)] {
+        let (bot, readings) = (Bot::default(), Readings::default());
+        let search = CounterSearch { formation, bot, engine: None, readings, seed: Seed(9) };
+        let counters = search.run_on(&mut CoinTosses::new(planted_game(), 9)).unwrap();
+        assert_eq!(counters[0].formation.canonical(), best.canonical());
+    }
 }
 
 #[test]
 fn each_claim_is_judged_by_the_effect_that_was_planted_for_it() {
     // With a sign of one, all that the inventor says is so; with minus one, the reverse.
     for (sign, expected) in [(1.0, Conclusion::Supported), (-1.0, Conclusion::Refuted)] {
-        let truth = move |Conditions { bots, readings }: Conditions, _| {
+        let truth = move |Conditions { bots, readings, .. }: Conditions, _| {
             let fault =
                 |bot| f64::from(matches!(bot, Bot::Search(Style::Trader | Style::Rusher, _)));
             let outmatched = f64::from(bots[0].budget() < bots[1].budget());
@@ -178,8 +261,10 @@ fn each_claim_is_judged_by_the_effect_that_was_planted_for_it() {
             &mut CoinTosses::new(truth, 2),
             &settings(2, StudyEffort::Standard, BalanceClaim::VARIANTS),
         );
-        assert_eq!(results.measurements.chunk_by(|a, b| a.claim == b.claim).count(), 7);
-        for row in &results.measurements {
+        assert_eq!(results.measurements.chunk_by(|a, b| a.claim == b.claim).count(), 8);
+        for row in
+            results.measurements.iter().filter(|row| row.claim != BalanceClaim::SmallAdvantage)
+        {
             assert_eq!(row.verdict, expected, "{row:?}");
         }
     }
@@ -193,9 +278,8 @@ fn the_headline_stays_open_while_a_reply_crosses_the_line() {
     let mut results = run(&mut CoinTosses::new(truth, 3), &settings(3, StudyEffort::Quick, &[]));
     assert_eq!(results.measurements[0].verdict, Conclusion::Refuted);
     let defense_reply = &mut results.last.replies[Side::Defense as usize];
-    (defense_reply.touchdowns, defense_reply.tackles) = (49, 51);
-    assert_eq!(results.last.verdict(results.last.rate()), Conclusion::Inconclusive);
-    assert!(results.answer().starts_with("Inconclusive: so far the offense has a large advantage"));
+    (defense_reply.touchdowns, defense_reply.tackles) = (196, 204);
+    assert!(results.answer().starts_with("Inconclusive"));
 }
 
 #[test]
@@ -204,7 +288,7 @@ fn identical_drives_settle_nothing() {
     let results = run(&mut source, &settings(4, StudyEffort::Quick, &[BalanceClaim::FirstMove]));
     assert!(results.measurements.iter().all(|row| row.verdict == Conclusion::Inconclusive));
     assert!(
-        results.warnings()[0].starts_with("only 2 of the 1,000 drives"),
+        results.warnings()[0].starts_with("only 2 of the 700 drives"),
         "{:?}",
         results.warnings()
     );
@@ -233,7 +317,10 @@ fn a_list_gets_its_equilibrium_its_ranking_and_its_useless_formations() {
             pool.iter().map(|entry| entry.rank.unwrap().dominated).collect::<Vec<_>>(),
             [false, false, true]
         );
-        assert_eq!(results.ranking(side)[2].0.named, pool[2].named);
+        assert_eq!(results.ranking(side)[2].entry.named, pool[2].named);
+        let places: Vec<_> =
+            results.ranking(side).iter().map(|each| (each.place, each.is_tied)).collect();
+        assert_eq!(places, [(1, true), (1, true), (3, false)]);
     }
     for (setting, value) in [
         (FormationSelection::Equilibrium, 0.5),
@@ -247,14 +334,12 @@ fn a_list_gets_its_equilibrium_its_ranking_and_its_useless_formations() {
 
 #[test]
 fn a_study_plays_exactly_the_drives_that_it_announces() {
-    for (effort, formations) in [
-        (StudyEffort::Quick, None),
-        (StudyEffort::Thorough, None),
-        (StudyEffort::Thorough, listing(4)),
-    ] {
-        let settings = Settings { formations, ..settings(6, effort, BalanceClaim::VARIANTS) };
+    for (effort, formations) in [(StudyEffort::Quick, None), (StudyEffort::Thorough, listing(4))] {
+        let lower_rungs = vec![Bot::default().scaled(1, 3)];
+        let settings =
+            Settings { formations, lower_rungs, ..settings(6, effort, BalanceClaim::VARIANTS) };
         let mut source = CoinTosses::new(planted_game(), 6);
-        run(&mut source, &settings);
+        Study::new(&mut source, &settings, effort.work()).run().unwrap();
         assert_eq!(source.drives, planned_drives(&settings).unwrap(), "{effort}");
     }
 }

@@ -2,7 +2,7 @@
 
 /// A hash of some fixed drives of every built-in bot. The test below fails, and gives the new
 /// value, whenever a change alters them. A change to the `uci` adapter must raise its revision.
-pub const FINGERPRINT: &str = "8b4261433ce98755";
+pub const FINGERPRINT: &str = "e1e18bf75a70dbcf";
 
 #[cfg(test)]
 mod tests {

@@ -1,5 +1,6 @@
 //! Playing and analysing Chess Football. Play uses integers only, and is the same on every platform.
 
+mod adjudication;
 mod analysis;
 mod control;
 mod evaluation;
@@ -19,13 +20,14 @@ use std::num::NonZeroU32;
 
 use shakmaty::uci::UciMove;
 
+pub(crate) use self::adjudication::Adjudication;
 pub use self::analysis::Analysis;
 pub(crate) use self::analysis::{ANALYSIS_NODES, Limits, turning_point};
 pub(crate) use self::evaluation::Inference;
 pub(crate) use self::fingerprint::FINGERPRINT;
 pub(crate) use self::forecast::Forecaster;
 pub(crate) use self::outside::{DEFAULT_ENGINE, OutsideError, UciBot};
-pub(crate) use self::player::{Players, Seat};
+pub(crate) use self::player::{PlayReport, Players, Seat};
 pub(crate) use self::proof::PROOF_NODES;
 pub use self::proof::Proved;
 pub(crate) use self::score::{Score, touchdown_chance};

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::adjudication::{Adjudication, Adjudicator};
 use super::outside::{MoveSource, OutsideError, UciBot};
-use super::{Bot, NodeBudget, Searcher, Style, simple};
+use super::{Bot, NodeBudget, Score, Searcher, Style, simple};
 use crate::chance::{Dice, Seed};
-use crate::football::{Drive, Move, Readings, Side};
+use crate::football::{Drive, Move, Outcome, Readings, Side};
 use crate::uci::EngineCommand;
 
 #[derive(Debug)]
@@ -35,19 +36,37 @@ impl Player {
         Ok(())
     }
 
-    fn choose(
-        &mut self,
-        drive: &Drive,
-        dice: &mut Dice,
-    ) -> Result<(Move, MoveSource), OutsideError> {
-        let m = match self {
-            Self::Random => simple::random(drive, dice),
-            Self::Greedy => simple::greedy(drive, dice),
-            Self::Search(searcher) => searcher.choose_with_jitter(drive, dice).best,
-            Self::Outside(outsider) => return outsider.choose(drive, dice),
-        };
-        Ok((m, MoveSource::Bot))
+    fn choose(&mut self, drive: &Drive, dice: &mut Dice) -> Result<Choice, OutsideError> {
+        let plain = |m| Choice { m, source: MoveSource::Bot, score: None };
+        Ok(match self {
+            Self::Random => plain(simple::random(drive, dice)),
+            Self::Greedy => plain(simple::greedy(drive, dice)),
+            Self::Search(searcher) => {
+                let result = searcher.choose_with_jitter(drive, dice);
+                Choice { score: Some(result.score), ..plain(result.best) }
+            }
+            Self::Outside(outsider) => {
+                let (m, source) = outsider.choose(drive, dice)?;
+                Choice { source, ..plain(m) }
+            }
+        })
     }
+}
+
+struct Choice {
+    m: Move,
+    source: MoveSource,
+    /// For the offense, on the scale of our own search.
+    score: Option<Score>,
+}
+
+/// What a drive's moves do not show.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlayReport {
+    /// How many moves our search made for an engine.
+    pub fallbacks: u32,
+    /// The outcome that was called before its end.
+    pub called: Option<Outcome>,
 }
 
 /// One of two bots, in the order that the user named them.
@@ -110,13 +129,24 @@ impl Players {
         })
     }
 
-    /// Plays a drive from its start to its end. Returns how many moves our search made for an engine.
+    /// Plays a drive from its start to its end.
     pub fn play(
         &mut self,
         drive: &mut Drive,
         on_offense: Seat,
         seed: Seed,
-    ) -> Result<u32, OutsideError> {
+    ) -> Result<PlayReport, OutsideError> {
+        self.play_adjudicated(drive, on_offense, seed, Adjudication::Off)
+    }
+
+    /// The same moves, though perhaps not all of them.
+    pub fn play_adjudicated(
+        &mut self,
+        drive: &mut Drive,
+        on_offense: Seat,
+        seed: Seed,
+        adjudication: Adjudication,
+    ) -> Result<PlayReport, OutsideError> {
         let mut dice = Side::BOTH.map(|side| seed.dice(side as u64));
         // A search tries its moves from left to right, but the rules have no such bias. So each
         // side sees half of its drives in a mirror.
@@ -127,19 +157,27 @@ impl Players {
                 player.begin(drive, &mut dice[side as usize])
             })?;
         }
-        let mut fallbacks = 0;
+        let (mut report, mut adjudicator) = (PlayReport::default(), Adjudicator::default());
+        let mut score = None;
         while drive.outcome().is_none() {
+            if adjudication != Adjudication::Off && report.called.is_none() {
+                report.called = adjudicator.call(drive.moves().len(), score);
+            }
+            if adjudication == Adjudication::Stop && report.called.is_some() {
+                break;
+            }
             let side = drive.position().turn();
             let seat = on_offense.or_other_on(side);
             let view = if in_mirror[side as usize] { &mirror } else { &*drive };
-            let (seen, source) =
+            let choice =
                 self.timed(seat, |player| player.choose(view, &mut dice[side as usize]))?;
-            fallbacks += u32::from(source == MoveSource::Fallback);
-            let m = if in_mirror[side as usize] { seen.mirrored() } else { seen };
+            report.fallbacks += u32::from(choice.source == MoveSource::Fallback);
+            score = choice.score;
+            let m = if in_mirror[side as usize] { choice.m.mirrored() } else { choice.m };
             drive.play(m);
             mirror.play(m.mirrored());
         }
-        Ok(fallbacks)
+        Ok(report)
     }
 
     fn timed<T>(&mut self, seat: Seat, work: impl FnOnce(&mut Player) -> T) -> T {

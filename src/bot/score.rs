@@ -46,11 +46,11 @@ pub fn seen_by(side: Side, score: Score) -> Score {
 
 /// The chance of a touchdown that a search's score for the offense stands for, with the default bot
 /// playing both sides. The network is a little too hopeful for the offense, and too timid, so this
-/// curve is fitted to how drives ended; `scripts/bench calibration` checks it on others. Fits at 300
-/// and at 20,000 nodes were nearly the same. Play never depends on it.
+/// curve is fitted to how drives ended; `scripts/bench calibration` checks it on others. Play never
+/// depends on it.
 pub fn touchdown_chance(score: Score) -> f64 {
-    const EVEN: f64 = 80.0;
-    const SPREAD: f64 = 190.0;
+    const EVEN: f64 = 90.0;
+    const SPREAD: f64 = 165.0;
     /// Even a won drive is sometimes thrown away.
     const UPSET: f64 = 0.01;
     UPSET + (1.0 - 2.0 * UPSET) * logistic((f64::from(score) - EVEN) / SPREAD)

@@ -64,17 +64,20 @@ impl Bot {
         }
     }
 
-    /// The same bot with its budget multiplied by a fraction.
-    pub fn scaled(self, numerator: u32, denominator: u32) -> Self {
-        let scale = |nodes: NodeBudget| {
-            NodeBudget::new(nodes.get().saturating_mul(numerator) / denominator)
-                .unwrap_or(NodeBudget::MIN)
-        };
+    /// The same bot with another budget, if it has one.
+    pub fn with_budget(self, nodes: NodeBudget) -> Self {
         match self {
             Self::Random | Self::Greedy => self,
-            Self::Search(style, nodes) => Self::Search(style, scale(nodes)),
-            Self::Uci(nodes) => Self::Uci(scale(nodes)),
+            Self::Search(style, _) => Self::Search(style, nodes),
+            Self::Uci(_) => Self::Uci(nodes),
         }
+    }
+
+    /// The same bot with its budget multiplied by a fraction.
+    pub fn scaled(self, numerator: u32, denominator: u32) -> Self {
+        let nodes =
+            self.budget().map_or(0, NodeBudget::get).saturating_mul(numerator) / denominator;
+        self.with_budget(NodeBudget::new(nodes).unwrap_or(NodeBudget::MIN))
     }
 
     /// A reading that this bot cannot play, if these have one.

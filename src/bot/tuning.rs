@@ -45,7 +45,7 @@ pub struct Sample {
     /// The chance of a touchdown.
     target: f64,
     features: Features,
-    /// The move that was played, then some of the other quiet ones. Empty if it was not quiet.
+    /// The move that was played, then some of the other quiet ones.
     moves: Vec<MoveFeatures>,
 }
 
@@ -131,11 +131,11 @@ fn chosen_pair(
 }
 
 impl ScoredDrive {
-    /// Half of the drives start from random formations, and half from chosen ones.
+    /// A third of the drives start from random formations, and the rest from chosen ones.
     pub fn play(budget: NodeBudget, known: &[Formation], dice: &mut Dice) -> Self {
         let readings = mixed_readings(dice);
         let spaces = Side::BOTH.map(|side| Space::new(side, readings));
-        let pair = if dice.coin() {
+        let pair = if dice.below(3) > 0 {
             chosen_pair(known, &spaces, readings, dice)
         } else {
             Pair::of(spaces[0].sample(dice), spaces[1].sample(dice))
@@ -153,7 +153,8 @@ impl ScoredDrive {
         Self { drive, scores }
     }
 
-    /// The positions in which the search would ask for an evaluation.
+    /// The positions whose evaluation the search would rely on. Where the best move is a capture,
+    /// quiescence finds it, and the network need not spend its weights on foreseeing it.
     pub fn samples(&self) -> Vec<Sample> {
         let mut future = f64::from(self.drive.outcome() == Some(Outcome::Touchdown));
         let mut targets = vec![0.0; self.scores.len()];
@@ -170,7 +171,10 @@ impl ScoredDrive {
             let control = Control::of(&position);
             let is_open = control.king_in_danger(&position, position.turn(), readings).is_none()
                 && control.forced_end(&position, readings).is_none();
-            if is_open && (score.abs() < LOPSIDED || dice.below(3) == 0) {
+            if is_open
+                && is_quiet(&position, m, readings)
+                && (score.abs() < LOPSIDED || dice.below(3) == 0)
+            {
                 let mut features = Features::new();
                 features::placement(&position, View::from(control.quarterback), &mut features);
                 features::tactics(&position, &control, readings, &mut features);
@@ -190,14 +194,14 @@ impl ScoredDrive {
     }
 }
 
+fn is_quiet(position: &Position, m: Move, readings: Readings) -> bool {
+    m != Move::PASS && gain(position, m, readings) == 0
+}
+
 /// A quiet move, and a random few of the others that it was preferred to.
 fn with_rivals(position: &Position, best: Move, readings: Readings, dice: &mut Dice) -> Vec<Move> {
-    let is_quiet = |m: Move| m != Move::PASS && gain(position, m, readings) == 0;
-    if !is_quiet(best) {
-        return Vec::new();
-    }
     let mut rivals = position.legal_moves(readings);
-    rivals.retain(|m| *m != best && is_quiet(*m));
+    rivals.retain(|m| *m != best && is_quiet(position, *m, readings));
     let drawn = std::iter::from_fn(|| rivals.swap_pop(dice.index(rivals.len())));
     std::iter::once(best).chain(drawn).take(Sample::MOVES).collect()
 }

@@ -6,7 +6,7 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::variant::{Variant as ShakmatyVariant, VariantPosition};
 use shakmaty::{
     Castles, CastlingMode, CastlingSide, Color, EnPassantMode, Piece, Position as _, PositionError,
-    PositionErrorKinds as Kinds, Rank, Setup, Square,
+    PositionErrorKinds as Kinds, Setup,
 };
 
 use super::{Position, PositionView, Variant, allow_unreachable};
@@ -18,6 +18,10 @@ pub enum FenError {
     Field(&'static str, String),
     #[error("the placement field lacks a king")]
     MissingKing,
+    #[error(
+        "the castling field grants a right that has no king and rook at home to use it; remove that letter"
+    )]
+    UnusableRight,
     #[error("the {0} field has {1}, which only {2} has")]
     OtherVariant(&'static str, &'static str, Variant),
     #[error("there is text after the last field, the move number; a FEN has six fields")]
@@ -62,33 +66,32 @@ impl Position {
 
     /// Reads a FEN in which no field has to be ignored, or the word `startpos`.
     pub fn from_fen(text: &str, variant: Variant) -> Result<(Self, Vec<FenWarning>), FenError> {
-        if text.trim() == "startpos" {
-            return Ok((Self::start(variant), Vec::new()));
-        }
-        let (position, warnings) = Self::from_fen_leniently(text, variant)?;
+        let (position, warnings) = Self::from_fen_castling(text, variant, None)?;
         match warnings.first() {
             Some(FenWarning::Ignored(error)) => Err(error.clone()),
             _ => Ok((position, warnings)),
         }
     }
 
-    /// The same for a FEN that a program wrote, whose rights are never stale: as in X-FEN, `K` and
-    /// `Q` stand for the outermost rooks wherever they are.
-    pub fn from_x_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let (position, warnings) = Self::from_fen(text, variant)?;
-        if !warnings.iter().any(|warning| matches!(warning, FenWarning::StaleRights)) {
-            return Ok(position);
+    /// The same, but castling rights that cannot be used are dropped, with a warning. `castling`
+    /// says whether those that only Chess960 allows can be; without it, that is guessed.
+    pub fn from_fen_castling(
+        text: &str,
+        variant: Variant,
+        castling: Option<CastlingMode>,
+    ) -> Result<(Self, Vec<FenWarning>), FenError> {
+        if text.trim() == "startpos" {
+            return Ok((Self::start(variant), Vec::new()));
         }
-        let text = text.replace('_', " ");
-        let mut fields: Vec<_> = text.split_whitespace().collect();
-        let rooks = parse(&fields[..3])?.castling_rights;
-        let letter = |rook: Square| match rook.rank() {
-            Rank::First => rook.file().upper_char(),
-            _ => rook.file().char(),
-        };
-        let files: String = rooks.into_iter().map(letter).collect();
-        fields[2] = &files;
-        Ok(Self::from_fen(&fields.join(" "), variant)?.0)
+        let (position, warnings) = Self::read_fen(text, variant, castling)?;
+        for warning in &warnings {
+            match warning {
+                FenWarning::Ignored(FenError::UnusableRight) => {}
+                FenWarning::Ignored(error) => return Err(error.clone()),
+                _ => {}
+            }
+        }
+        Ok((position, warnings))
     }
 
     /// Reads any FEN whose moves are well defined, even if no game can reach its position. Warnings
@@ -96,6 +99,14 @@ impl Position {
     pub fn from_fen_leniently(
         text: &str,
         variant: Variant,
+    ) -> Result<(Self, Vec<FenWarning>), FenError> {
+        Self::read_fen(text, variant, None)
+    }
+
+    fn read_fen(
+        text: &str,
+        variant: Variant,
+        castling: Option<CastlingMode>,
     ) -> Result<(Self, Vec<FenWarning>), FenError> {
         // A FEN copied from a web address has underscores for spaces.
         let text = text.replace('_', " ");
@@ -125,7 +136,8 @@ impl Position {
             Variant::Football(readings) => {
                 Self::Football(Box::new(fields.join(" ").parse()?), readings)
             }
-            _ => set_up(setup, fields.get(2).unwrap_or(&"-"), variant, &mut warnings)?.into(),
+            _ => set_up(setup, fields.get(2).unwrap_or(&"-"), variant, castling, &mut warnings)?
+                .into(),
         };
         Ok((position, warnings))
     }
@@ -193,8 +205,9 @@ fn parse(fields: &[&str]) -> Result<Setup, FenError> {
 
 fn set_up(
     setup: Setup,
-    castling: &str,
+    rights: &str,
     variant: Variant,
+    castling: Option<CastlingMode>,
     warnings: &mut Vec<FenWarning>,
 ) -> Result<VariantPosition, FenError> {
     let rules = if let Variant::Other(rules) = variant { rules } else { ShakmatyVariant::Chess };
@@ -203,10 +216,14 @@ fn set_up(
     let fits_only_chess960 = !fits(mode) && fits(CastlingMode::Chess960);
     // Such rights are Chess960's if they name files, or if the kings face each other as they do at
     // its start. Otherwise they are left over from an editor's `KQkq`.
-    let (kings, names_files) = (setup.board.kings(), castling.contains(|c| !"KQkq-".contains(c)));
-    let is_chess960 = fits_only_chess960 && (names_files || kings == kings.flip_vertical());
+    let (kings, names_files) = (setup.board.kings(), rights.contains(|c| !"KQkq-".contains(c)));
+    let guess = names_files || kings == kings.flip_vertical();
+    let is_chess960 = fits_only_chess960 && castling.map_or(guess, CastlingMode::is_chess960);
     if is_chess960 {
         mode = CastlingMode::Chess960;
+    } else if fits_only_chess960 && names_files {
+        let rights = "rights for a king or rook away from home";
+        return Err(FenError::OtherVariant("castling", rights, Variant::Chess960));
     }
     let position = VariantPosition::from_setup(rules, setup, mode);
     let mut kinds = position.as_ref().map_or_else(PositionError::kinds, |_| Kinds::empty());
@@ -301,10 +318,7 @@ fn illegal(kinds: Kinds, variant: Variant) -> FenError {
     } else if has(Kinds::OPPOSITE_CHECK) {
         ("side to move", "names a side that could capture the king; the other side must move")
     } else if has(Kinds::INVALID_CASTLING_RIGHTS) {
-        (
-            "castling",
-            "grants a right that has no king and rook at home to use it; remove that letter",
-        )
+        return FenError::UnusableRight;
     } else if has(Kinds::INVALID_EP_SQUARE) {
         ("en passant", "names a square that no pawn can just have passed; correct it, or write `-`")
     } else {

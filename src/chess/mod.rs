@@ -21,6 +21,9 @@ pub use self::position::{Ending, Ply, Position, PositionView};
 pub use self::resolve::Leniency;
 pub use self::variant::Variant;
 
+/// The plies without a capture or pawn move that allow a claim (FIDE article 9.3).
+pub const FIFTY_MOVES: u32 = 100;
+
 pub fn side_name(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
 }

@@ -1,5 +1,6 @@
 //! The audit of one game: its claims, its final position and its result.
 
+use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Outcome, Position as _};
 
 use super::doubts::Doubts;
@@ -14,6 +15,7 @@ use super::solver::Effort;
 use super::timeline::{FirstPlies, OpenClaims, PlyIndex, Timeline};
 use super::{DrawRule, PlayerNames, RuleSet, evidence, stated};
 use crate::chess::Position;
+use crate::pgn::remote::{RemoteJob, fields};
 use crate::pgn::{GameReader, Job, Parsed, Rule, Termination};
 use crate::spelling::keyword;
 
@@ -39,7 +41,7 @@ keyword! {
 }
 
 /// The job of auditing.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Auditor {
     pub rules: RuleSet,
     pub laws: LawsChoice,
@@ -50,9 +52,10 @@ pub struct Auditor {
     pub wants_details: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Audit {
     pub status: AuditStatus,
+    #[serde(with = "fields::any_outcome")]
     pub recorded: Option<Outcome>,
     /// As far as the main line could be played.
     pub plies: Option<PlyIndex>,
@@ -60,6 +63,7 @@ pub struct Audit {
     pub open_claims: OpenClaims,
     pub end: Option<FinalState>,
     pub statement: Option<Statement>,
+    #[serde(with = "fields::any_outcome")]
     pub lawful: Option<Outcome>,
     pub result_ok: ResultOk,
     /// Whether the game is unfinished, although an arbiter should or may end it.
@@ -70,14 +74,14 @@ pub struct Audit {
 }
 
 /// A rule that the game is said to have been drawn by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Statement {
     pub rule: DrawRule,
     pub is_true: bool,
 }
 
 /// The parts of an audit that are text, or that take a second replay.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Details {
     pub players: PlayerNames,
     pub date: String,
@@ -156,6 +160,18 @@ impl Job for Auditor {
                 [white, black, &details.date].into_iter().chain(optional.into_iter().flatten());
             size_of::<Details>() + texts.map(String::capacity).sum::<usize>()
         })
+    }
+}
+
+impl RemoteJob for Auditor {
+    const NAME: &str = "claims";
+
+    fn for_file(&self, _: &str) -> Self {
+        *self
+    }
+
+    fn needs_text(audit: &Audit) -> bool {
+        audit.details.as_ref().is_some_and(|details| details.fault.is_some())
     }
 }
 

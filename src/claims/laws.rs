@@ -2,13 +2,26 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::rule_book::{self, RuleBook};
 use crate::pgn::Tags;
 
 /// The Laws from one change to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::Display,
+    VariantArray,
+    Serialize,
+    Deserialize,
+)]
 pub enum Laws {
     #[strum(to_string = "before-2014")]
     Before1997,
@@ -60,7 +73,7 @@ impl Laws {
 }
 
 /// The editions that a game may have been played under. A date such as `2014.??.??` leaves two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LawsRange {
     pub earliest: Laws,
     pub latest: Laws,
@@ -134,7 +147,7 @@ fn number(digits: &[u8], unknown: u8) -> u16 {
 }
 
 /// The value of `--laws`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LawsChoice {
     #[default]
     ByDate,

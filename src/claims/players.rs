@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::pgn::Tags;
 
 /// The White and Black tags, each empty if it is absent.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PlayerNames {
     pub white: String,
     pub black: String,

@@ -2,7 +2,7 @@
 
 use shakmaty::Bitboard;
 
-use super::rules::FIFTY_MOVES;
+use crate::chess::FIFTY_MOVES;
 
 /// The fewest plies without a capture or pawn move after which a move can complete a threefold.
 const SHORTEST_RUN: usize = 7;

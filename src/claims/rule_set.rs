@@ -1,5 +1,7 @@
 //! Whose rules a game was played by.
 
+use serde::{Deserialize, Serialize};
+
 use super::laws::{Laws, LawsChoice, LawsRange};
 use super::rule_book::{self, RuleBook};
 use crate::pgn::Tags;
@@ -60,7 +62,7 @@ impl RuleSet {
 }
 
 /// A rule set and, for FIDE's, the editions that a game's date allows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RulesInForce {
     pub rules: RuleSet,
     pub era: Option<LawsRange>,

@@ -1,10 +1,9 @@
 //! What can be claimed, and the rules that draw a game by counting.
 
+use crate::chess::FIFTY_MOVES;
 use crate::spelling::keyword;
 
-/// The plies without a capture or pawn move that allow a claim (article 9.3).
-pub const FIFTY_MOVES: u32 = 100;
-/// Those that end the game without one (article 9.6.2).
+/// The plies without a capture or pawn move that end the game without a claim (article 9.6.2).
 pub const SEVENTY_FIVE_MOVES: u32 = 150;
 
 keyword! {

@@ -1,15 +1,16 @@
 //! When each draw rule first held in a game (FIDE articles 9.2, 9.3 and 9.6).
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Move, MoveList, Position as _};
 use strum::VariantArray;
 
 use super::history::{History, Repetitions};
 use super::rule_book::{Effect, RuleBook};
-use super::rules::{DrawRule, FIFTY_MOVES, SEVENTY_FIVE_MOVES};
+use super::rules::{DrawRule, SEVENTY_FIVE_MOVES};
+use crate::chess::FIFTY_MOVES;
 
 /// The point after so many plies of the main line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlyIndex(pub u32);
 
 impl PlyIndex {
@@ -17,7 +18,7 @@ impl PlyIndex {
 }
 
 /// The first moment of each rule, even if an earlier one had ended the game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FirstPlies {
     pub threefold: Option<PlyIndex>,
     pub threefold_by_move: Option<PlyIndex>,
@@ -29,6 +30,7 @@ pub struct FirstPlies {
     pub fifty_by_move: Option<PlyIndex>,
     pub seventyfive: Option<PlyIndex>,
     /// When each player could first have claimed a draw of any kind.
+    #[serde(with = "crate::pgn::remote::fields::ByColor")]
     pub first_claim: ByColor<Option<PlyIndex>>,
 }
 
@@ -68,7 +70,7 @@ impl FirstPlies {
 }
 
 /// What the player to move could claim in one position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OpenClaims {
     pub threefold: bool,
     pub threefold_by_move: bool,

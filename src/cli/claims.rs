@@ -60,7 +60,7 @@ pub struct Args {
 
     /// Rule on this claim
     #[arg(long, ignore_case = true, value_parser = keyword::<Claim>(), help_heading = "One claim")]
-    #[arg(conflicts_with = "conditions")]
+    #[arg(conflicts_with_all = ["conditions", "runner"])]
     claim: Option<Claim>,
 
     /// Rule on this position, in place of a game

@@ -27,6 +27,10 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 impl EncodingFlag {
+    pub fn named(self) -> Option<&'static Encoding> {
+        self.encoding
+    }
+
     /// Runs `read` with a loader that moves the `bar`, and tells the user of its guesses.
     pub fn load<T>(
         self,

@@ -3,30 +3,32 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use serde::Serialize;
 use shakmaty::Board;
 
-use super::destination::{Destination, is_stdout};
+use super::destination::{Destination, back_up, is_stdout};
 use super::encoding::EncodingFlag;
 use super::pipe::is_stdout_closed;
 use super::playbook::{self, PlaybookFlag};
 use super::readings::ReadingFlags;
 use super::remedy::explained_row;
-use super::{Console, Status, keyword};
+use super::{Console, Status, counter, keyword};
 use crate::chance::Seed;
-use crate::football::{Named, Pair, Playbook, Readings, Side, Space};
+use crate::football::{Formation, Named, Pair, Playbook, Readings, Side, Space};
+use crate::input::Loader;
 use crate::output::board::Diagram;
 use crate::output::report::{Report, Text};
 use crate::output::table::Table;
 use crate::output::text::{counted, grouped, printable};
 
-/// List, draw, check, count and sample Chess Football formations
+/// List, draw, counter, check, count and sample Chess Football formations
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   linesman formations list
   linesman formations show trips blitz
+  linesman formations counter trips
   linesman formations check plays.csv")]
 pub struct Args {
     #[command(subcommand)]
@@ -56,12 +58,15 @@ Examples:
   linesman formations show trips blitz
   linesman formations show \"Kd2 Ra4 Rg4 Bh3 Nc2 Ne2 b4 c4 d4 e4 f4\"")]
     Show {
-        /// A name or a piece list
+        /// A name, a piece list, a FEN or a diagram; a board with both sides is a pair
         #[arg(value_name = "F", required = true, num_args = 1..=2)]
         words: Vec<String>,
         #[command(flatten)]
         playbook: PlaybookFlag,
     },
+
+    /// Find the formations that beat one, among all the legal ones
+    Counter(counter::Args),
 
     /// Say which set-up rules a file's formations break; exit 1 if any does
     #[command(after_help = "Examples:\n  linesman formations check plays.csv")]
@@ -115,6 +120,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
                 console,
             )?;
         }
+        Action::Counter(args) => counter::run(args, readings, console)?,
         Action::Check { file, encoding } => return check(&file, encoding, readings, console),
         Action::Count => {
             for side in Side::BOTH {
@@ -150,7 +156,17 @@ fn list(
     console: &Console,
 ) -> anyhow::Result<()> {
     let mut report = match csv {
-        Some(path) => Some(Report::new(Destination::open(path, input)?)?),
+        Some(path) => {
+            let destination = Destination::open(path, input)?;
+            if input.is_none() && holds_own_formations(path) {
+                console.warning(format_args!(
+                    "--csv replaces {}, whose formations are kept in {}; --formations reads a file",
+                    path.display(),
+                    back_up(path)?.display()
+                ));
+            }
+            Some(Report::new(destination)?)
+        }
         None => None,
     };
     let columns = ["name", "side", "pieces"];
@@ -173,6 +189,18 @@ fn list(
     Ok(())
 }
 
+/// Whether a file has formations that are not as `list` or `sample` wrote them.
+fn holds_own_formations(path: &Path) -> bool {
+    let text = path.is_file().then(|| Loader::default().read_to_string(path).ok()).flatten();
+    let read = text.and_then(|text| Playbook::read(&text, Readings::default()).ok());
+    let built_in = Playbook::built_in();
+    let is_ours = |named: &Named| {
+        built_in.all().contains(named)
+            || named.name.starts_with(&format!("{}-", named.formation.side()))
+    };
+    read.is_some_and(|(playbook, faults)| !faults.is_empty() || !playbook.all().iter().all(is_ours))
+}
+
 fn show(
     words: &[String],
     known: &Playbook,
@@ -180,12 +208,17 @@ fn show(
     console: &Console,
 ) -> anyhow::Result<()> {
     let mut shown: Vec<Named> = Vec::new();
+    let is_pair = |text| Formation::parse(text, None, readings).is_err_and(|f| f.is_both_sides());
+    let (words, first_side) = match words {
+        [board] if is_pair(board) => (vec![board, board], Some(Side::Offense)),
+        _ => (words.iter().collect(), None),
+    };
     for word in words {
-        let side = shown.first().map(|first| !first.formation.side());
-        shown.push(match word.to_ascii_lowercase().as_str() {
-            "all" | "random" => bail!("`show` needs a name or a piece list; `formations list` and `formations sample` give some"),
-            _ if side.is_some() => known.find(word, side, readings).context("a pair is an offense and a defense")?,
-            _ => known.find(word, side, readings)?,
+        let side = shown.first().map(|first| !first.formation.side()).or(first_side);
+        let found = known.find(word, side, readings);
+        shown.push(match shown[..] {
+            [] => found?,
+            _ => found.context("a pair is an offense and a defense")?,
         });
     }
     let (mut board, mut out) = (Board::empty(), console.out());

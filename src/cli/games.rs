@@ -10,9 +10,12 @@ use indicatif::ProgressBar;
 
 use super::console::{Console, Unit};
 use super::encoding::EncodingFlag;
+use super::part_runner::{PartRunner, RunnerFlags};
 use super::pipe::ignore_closed;
 use crate::input::{Inputs, Loader, is_stdin};
-use crate::pgn::{Condition, Item, Job, PieceLetters, Pipeline, Selection};
+use crate::output::text::{counted, printable};
+use crate::pgn::remote::RemoteJob;
+use crate::pgn::{Condition, Item, PieceLetters, Pipeline, Selection};
 
 #[derive(Debug, clap::Args)]
 pub struct GameFlags {
@@ -30,6 +33,9 @@ pub struct GameFlags {
 
     #[command(flatten)]
     pub encoding: EncodingFlag,
+
+    #[command(flatten)]
+    runner: RunnerFlags,
 }
 
 impl GameFlags {
@@ -52,11 +58,23 @@ impl GameFlags {
         self.piece_letters.as_ref()
     }
 
-    /// Finds the files, and starts a progress bar for their bytes.
+    pub fn has_runner(&self) -> bool {
+        self.runner.runner.is_some()
+    }
+
+    /// Finds the files, divides them for any runner, and starts a progress bar for their bytes.
     pub fn open<'a>(&'a self, console: &'a Console) -> anyhow::Result<GameFiles<'a>> {
         let inputs = self.inputs()?;
+        if let [first, ..] = &inputs.passed_over[..] {
+            console.warning(format_args!(
+                "passed over {} without .pgn in the name, such as {}; name any that holds games",
+                counted(inputs.passed_over.len() as u64, "packed file"),
+                printable(&first.to_string_lossy())
+            ));
+        }
+        let runner = self.runner.plan(&inputs, self.encoding)?;
         let progress = console.progress(inputs.total_bytes(), Unit::Bytes);
-        Ok(GameFiles { inputs, progress, piped: None, flags: self, console })
+        Ok(GameFiles { inputs, runner, progress, piped: None, flags: self, console })
     }
 }
 
@@ -64,6 +82,7 @@ impl GameFlags {
 #[derive(Debug)]
 pub struct GameFiles<'a> {
     pub inputs: Inputs,
+    runner: Option<PartRunner>,
     pub progress: ProgressBar,
     /// A copy of standard input, for a run that reads it twice.
     piped: Option<File>,
@@ -74,7 +93,7 @@ pub struct GameFiles<'a> {
 impl GameFiles<'_> {
     /// Does a job on every game, and hands over the results in order. `take` ends it early with a
     /// broken pipe.
-    pub fn run<J: Job>(
+    pub fn run<J: RemoteJob>(
         &self,
         job: &J,
         take: impl FnMut(Item<'_, J::Output>) -> io::Result<()>,
@@ -97,7 +116,7 @@ impl GameFiles<'_> {
     }
 
     /// The same for a first reading, which says nothing.
-    pub fn run_quietly<J: Job>(
+    pub fn run_quietly<J: RemoteJob>(
         &self,
         job: &J,
         take: impl FnMut(Item<'_, J::Output>) -> io::Result<()>,
@@ -107,7 +126,7 @@ impl GameFiles<'_> {
         })
     }
 
-    fn read<J: Job>(
+    fn read<J: RemoteJob>(
         &self,
         job: &J,
         selection: &Selection,
@@ -116,6 +135,10 @@ impl GameFiles<'_> {
     ) -> io::Result<()> {
         let pipeline =
             Pipeline { selection: Some(selection), ..Pipeline::new(job, self.flags.letters()) };
+        if let Some(runner) = &self.runner {
+            self.progress.suspend(|| runner.check_sizes(job.copies_games(), self.console))?;
+            return ignore_closed(runner.run(&pipeline, loader, take));
+        }
         ignore_closed(pipeline.run_streams(&mut take, |visit| {
             self.inputs.files.iter().try_for_each(|file| match self.piped.as_ref() {
                 Some(mut copy) if is_pipe(file) => {
@@ -125,6 +148,10 @@ impl GameFiles<'_> {
                 _ => loader.each_text(file, visit),
             })
         }))
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        !self.flags.conditions.is_empty()
     }
 
     pub fn load<T>(&self, read: impl FnOnce(&Loader<'_>) -> T) -> T {

@@ -11,7 +11,15 @@ where
     T: VariantArray + EnumMessage + AsRef<str> + FromStr<Err = ParseError>,
     T: Copy + Send + Sync,
 {
-    let values = T::VARIANTS.iter().map(|variant| {
+    keyword_among(T::VARIANTS)
+}
+
+/// The same for a flag that takes only some of the variants.
+pub fn keyword_among<T>(variants: &'static [T]) -> impl TypedValueParser<Value = T>
+where
+    T: EnumMessage + AsRef<str> + FromStr<Err = ParseError> + Copy + Send + Sync,
+{
+    let values = variants.iter().map(|variant| {
         let value = PossibleValue::new(variant.as_ref());
         match variant.get_documentation() {
             Some(doc) => value.help(doc.trim().trim_end_matches('.').replace('\n', " ")),

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::run_flags::{FreshFlag, warn_of_other_fingerprint};
+use super::run_flags::{FreshFlag, warn_of_other_fingerprint, write_page};
 use super::{Console, Status, summary};
 use crate::experiment::{self, files};
+use crate::page;
 
 /// Join the shards of a simulation or a match into the reports of a single run
 #[derive(Debug, clap::Args)]
@@ -35,6 +36,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     if args.pgn || args.shards.iter().any(|shard| shard.join(files::PGN).exists()) {
         experiment::write_pgn(&folder)?;
     }
+    write_page(&folder, |path, manifest| page::of_run(path, manifest, &summary))?;
     warn_of_other_fingerprint(folder.path(), folder.manifest(), console);
     summary::print(&summary, folder.path(), folder.manifest(), console)?;
     Ok(Status::Success)

@@ -6,6 +6,7 @@ mod encoding;
 mod fen;
 mod games;
 mod keyword;
+mod part_runner;
 mod pipe;
 mod printer;
 mod readings;
@@ -18,19 +19,24 @@ mod balance;
 mod batch;
 mod claims;
 mod completions;
+mod counter;
 mod formations;
 mod man;
 mod r#match;
 mod merge;
+mod part;
 mod perft;
 mod playbook;
+mod rebalance;
 mod report;
 mod rules;
 mod run_flags;
 mod simulate;
+mod study_flags;
 mod summary;
 mod tune;
 mod validate;
+mod vectors;
 
 use std::io;
 use std::process::ExitCode;
@@ -73,14 +79,17 @@ enum Command {
     Rules(rules::Args),
     Claims(claims::Args),
     Perft(perft::Args),
+    Vectors(vectors::Args),
     Formations(formations::Args),
     Simulate(simulate::Args),
     Match(r#match::Args),
     Analyse(analyse::Args),
     Balance(balance::Args),
+    Rebalance(rebalance::Args),
     Merge(merge::Args),
     Report(report::Args),
     Batch(batch::Args),
+    Part(part::Args),
     Completions(completions::Args),
     Man(man::Args),
     #[command(subcommand, hide = true)]
@@ -126,14 +135,17 @@ fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
         Command::Rules(args) => rules::run(args, console),
         Command::Claims(args) => claims::run(args, console),
         Command::Perft(args) => perft::run(args, console),
+        Command::Vectors(args) => vectors::run(args, console),
         Command::Formations(args) => formations::run(args, console),
         Command::Simulate(args) => simulate::run(args, console),
         Command::Match(args) => r#match::run(args, console),
         Command::Analyse(args) => analyse::run(args, console),
         Command::Balance(args) => balance::run(args, console),
+        Command::Rebalance(args) => rebalance::run(args, console),
         Command::Merge(args) => merge::run(args, console),
         Command::Report(args) => report::run(args, console),
         Command::Batch(args) => batch::run(args, console),
+        Command::Part(args) => part::run(args, console),
         Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Man(args) => man::run(&args, Cli::command(), console),
         Command::Tune(args) => tune::run(args, console),

@@ -21,6 +21,8 @@ pub struct Printer<'a> {
     /// Whether an output has taken standard output, so that findings go to standard error.
     is_displaced: bool,
     has_files: bool,
+    /// Whether `--where` leaves games out.
+    is_filtered: bool,
     has_stopped_early: bool,
     pub coloured: bool,
     /// Of the run so far.
@@ -47,6 +49,7 @@ impl<'a> Printer<'a> {
         let mut printer = Self {
             is_displaced,
             has_files: outputs.iter().any(|path| !is_stdout(path)),
+            is_filtered: games.is_filtered(),
             has_stopped_early: false,
             coloured: choice != ColorChoice::Never,
             status: Status::Success,
@@ -98,13 +101,18 @@ impl<'a> Printer<'a> {
         let files: Vec<_> =
             outputs.into_iter().map(Destination::close).collect::<Result<_, _>>()?;
         let is_partial = self.status == Status::Failure;
+        if is_empty && self.is_filtered && !is_partial {
+            self.console.warning(
+                "no game passes --where; `=` compares a whole tag and `~` a part, and each test needs its own --where",
+            );
+        }
         for file in files.into_iter().flatten() {
             match file.replaces() {
                 Some(path) if is_partial || is_empty && is_game_file(path) => {
                     let why = if is_partial {
                         "some input could not be read"
                     } else {
-                        "the input holds no games"
+                        "there are no games to write"
                     };
                     self.console.warning(format_args!(
                         "{} is left as it was, because {why}",

@@ -5,7 +5,6 @@ use crate::experiment::RunError;
 use crate::football::{LookupError, RowFault, RowProblem, SetupFaults};
 use crate::perft::engine::EngineTestError;
 use crate::pgn::{NAME_THE_LETTERS, Rule};
-use crate::uci::EngineFault;
 
 /// An error with its causes, and any remedy on the command line.
 pub fn explained(error: &anyhow::Error) -> String {
@@ -82,14 +81,9 @@ fn for_run(error: &RunError) -> String {
 fn for_engine_test(error: &EngineTestError) -> &'static str {
     match error {
         EngineTestError::NotUci(_) => {
-            "\n--engine needs a program that speaks UCI and answers `go perft DEPTH`"
+            "\n--engine needs a program that speaks UCI; one that takes `DEPTH FEN` needs --script"
         }
-        EngineTestError::NoAnswer { failure, .. }
-            if matches!(
-                failure.fault,
-                EngineFault::Silent { .. } | EngineFault::Unanswered { .. }
-            ) =>
-        {
+        EngineTestError::NoAnswer { failure, .. } if failure.fault.is_timeout() => {
             "\nif it is only slow, allow it more seconds with --timeout"
         }
         _ => "",

@@ -20,7 +20,9 @@ use crate::experiment::{
     Origin, Pairing, Plan, RunKind, RunSummary, Shard, SideAssignment, files,
 };
 use crate::football::{Named, Pair, Readings, Side};
+use crate::output::atomic;
 use crate::output::text::{counted, grouped};
+use crate::page;
 use crate::spelling::whole_number;
 use crate::uci::EngineCommand;
 
@@ -29,8 +31,8 @@ BOT is random, greedy, search, one of its styles (rusher, plodder, trader, keepe
 outside engine. All but the first two take a budget of nodes for each move, as in search:5000.";
 
 pub const FORMATION_HELP: &str = "\
-F is a formation's name, a piece list, `all` (every named one) or `random` (drawn afresh for each
-drive).";
+F is a formation's name, a piece list, a FEN, a diagram, `all` (every named one) or `random` (drawn
+afresh for each drive).";
 
 /// The value of `--drives`.
 pub fn drives(text: &str) -> Result<u64, String> {
@@ -45,9 +47,6 @@ pub struct RunFlags {
     /// The same seed gives the same drives
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: Seed,
-
-    #[command(flatten)]
-    pub playbook: PlaybookFlag,
 
     /// The engine of a `uci` bot
     #[arg(long, value_name = "COMMAND", default_value = DEFAULT_ENGINE)]
@@ -79,12 +78,18 @@ impl FreshFlag {
 }
 
 impl RunFlags {
-    pub fn open(&self, wanted: Manifest, console: &Console) -> anyhow::Result<Folder> {
+    /// `input` is a file that must not be among those that the run writes.
+    pub fn open(
+        &self,
+        wanted: Manifest,
+        input: Option<&Path>,
+        console: &Console,
+    ) -> anyhow::Result<Folder> {
         let path = self.out.clone().unwrap_or_else(|| wanted.default_folder());
         // --fresh removes the files of whichever job is in the folder.
         let names = RunKind::VARIANTS.iter().copied().flat_map(files::of);
         let mut outputs = names.map(|name| path.join(name));
-        if let Some(input) = &self.playbook.path
+        if let Some(input) = input
             && outputs.any(|output| same_file::is_same_file(input, output).unwrap_or(false))
         {
             bail!("{} is both an input and an output; choose another --out", input.display());
@@ -96,6 +101,18 @@ impl RunFlags {
         }
         Ok(folder)
     }
+}
+
+/// Writes a finished run's page, unless it has one. A shard leaves that to the merge.
+pub fn write_page(
+    folder: &Folder,
+    page: impl FnOnce(&Path, &Manifest) -> experiment::Result<String>,
+) -> anyhow::Result<()> {
+    let path = folder.path().join(files::PAGE);
+    if folder.manifest().shard == Shard::WHOLE && !path.exists() {
+        atomic::write(&path, page(folder.path(), folder.manifest())?)?;
+    }
+    Ok(())
 }
 
 pub fn warn_of_other_fingerprint(folder: &Path, manifest: &Manifest, console: &Console) {
@@ -136,11 +153,20 @@ pub struct DriveProgress<'a> {
 
 impl<'a> DriveProgress<'a> {
     pub fn new(drives: u64, console: &'a Console) -> Self {
+        Self::saying("Interrupted. The same command carries on from here.", drives, console)
+    }
+
+    /// For drives that no folder keeps.
+    pub fn unsaved(drives: u64, console: &'a Console) -> Self {
+        Self::saying("Interrupted.", drives, console)
+    }
+
+    fn saying(on_interrupt: &'static str, drives: u64, console: &'a Console) -> Self {
         let bar = console.progress(Some(drives), Unit::Things("drives"));
         let (shown, owned) = (bar.downgrade(), console.clone());
         let on_interrupt = Cleanup::new(move || {
             shown.upgrade().inspect(|bar| bar.finish_and_clear());
-            owned.note("Interrupted. The same command carries on from here.");
+            owned.note(on_interrupt);
         });
         Self {
             console,
@@ -184,11 +210,11 @@ impl<'a> DriveProgress<'a> {
 #[derive(Debug, clap::Args)]
 pub struct PlanFlags {
     /// The offense's formation; repeat it for several
-    #[arg(long, value_name = "F", default_value = "random")]
+    #[arg(long, alias = "offence", value_name = "F", default_value = "random")]
     offense: Vec<String>,
 
     /// The defense's formation; repeat it for several
-    #[arg(long, value_name = "F", default_value = "random")]
+    #[arg(long, alias = "defence", value_name = "F", default_value = "random")]
     defense: Vec<String>,
 
     /// Play every drive from this position, in place of formations
@@ -204,6 +230,9 @@ pub struct PlanFlags {
     shard: Shard,
 
     #[command(flatten)]
+    playbook: PlaybookFlag,
+
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -217,7 +246,7 @@ impl PlanFlags {
         console: &Console,
     ) -> anyhow::Result<Plan> {
         let readings = self.run.readings.readings();
-        let own = self.run.playbook.own(readings, console)?;
+        let own = self.playbook.own(readings, console)?;
         let offenses = choices(&self.offense, Side::Offense, &own, readings)?;
         let defenses = choices(&self.defense, Side::Defense, &own, readings)?;
         if offenses.len() * defenses.len() > Plan::MAX_PAIRINGS {
@@ -261,6 +290,7 @@ impl PlanFlags {
             pairings,
             first_drive: 1,
             drives,
+            stop_early: false,
         };
         DriveSampler::new(&plan).check()?;
         Ok(plan)
@@ -274,7 +304,11 @@ impl PlanFlags {
         console: &Console,
     ) -> anyhow::Result<RunSummary> {
         self.warn_of_mistakes(plan, console);
-        let mut folder = self.run.open(Manifest::new(job, self.shard, plan), console)?;
+        let mut folder = self.run.open(
+            Manifest::new(job, self.shard, plan),
+            self.playbook.path.as_deref(),
+            console,
+        )?;
         let numbers = plan.numbers(self.shard);
         let (mut runner, mut progress) =
             (LocalRunner::default(), DriveProgress::new(numbers.end - numbers.start, console));
@@ -292,6 +326,7 @@ impl PlanFlags {
         if self.pgn {
             experiment::write_pgn(&folder)?;
         }
+        write_page(&folder, |path, manifest| page::of_run(path, manifest, &summary))?;
         summary::print(&summary, folder.path(), folder.manifest(), console)?;
         Ok(summary)
     }
@@ -305,7 +340,7 @@ impl PlanFlags {
             }
         }
         let only_random = self.offense.iter().chain(&self.defense).all(|word| word == "random");
-        if self.run.playbook.path.is_some() && only_random {
+        if self.playbook.path.is_some() && only_random {
             console.warning("no formation of --formations is played; name some, or add --offense all --defense all");
         }
     }

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use super::Console;
 use crate::bot::Bot;
-use crate::experiment::{Manifest, MatchScore, OutcomeCounts, PairingResult, RunSummary, Shard};
-use crate::football::{Readings, Side};
+use crate::experiment::{
+    Caveat, Manifest, MatchScore, OutcomeCounts, PairingResult, RunSummary, Shard, favoured,
+};
+use crate::football::Readings;
 use crate::output::table::Table;
 use crate::output::text::{counted, grouped, percent, printable};
 use crate::stats::Estimate;
@@ -59,54 +61,29 @@ pub fn print(
 }
 
 fn warn_of_misleading_figures(summary: &RunSummary, console: &Console) {
-    /// With fewer, the interval of an even pairing is wider than five points each way.
-    const ENOUGH_DRIVES: u64 = 385;
-    const MANY_IDENTICAL: f64 = 0.1;
-    const MANY_STALLS: f64 = 0.2;
-
-    let (lines, is_match) = (&summary.lines, summary.match_scores.is_some());
-    let fewest = match is_match {
-        true => Some(summary.total(OutcomeCounts::drives)),
-        false => lines.iter().map(|line| line.count.drives()).min(),
-    };
-    if let Some(drives @ ..ENOUGH_DRIVES) = fewest {
-        console.warning(format_args!(
-            "too few drives: a figure from {} can be off by more than 5 points; raise --drives",
-            counted(drives, "drive")
-        ));
-    }
-    let worst = |of: fn(OutcomeCounts) -> u64, many: f64| {
-        let share = |line: &PairingResult| of(line.count) as f64 / line.count.drives() as f64;
-        let line = lines.iter().max_by(|a, b| share(a).total_cmp(&share(b)))?;
-        let PairingResult { offense, defense, bots: [bot, _], .. } = line;
-        let way_round = if is_match { format!(" with {bot} on offense") } else { String::new() };
-        let text = format!("{} of {offense} against {defense}{way_round}", percent(share(line)));
-        (share(line) > many).then_some(text)
-    };
-    if let Some(worst) = worst(|count| count.drives() - count.distinct, MANY_IDENTICAL) {
-        console.warning(format_args!(
-            "many identical drives: {worst} repeat another, so the interval is too narrow; try \
-             other formations or another budget"
-        ));
-    }
-    if let Some(worst) = worst(|count| count.stalls, MANY_STALLS) {
-        console.warning(format_args!(
-            "many stalls: {worst}, which count for the defense; compare the rate without stalls, \
-             and try a larger budget"
-        ));
-    }
-    let Some(&PairingResult { bots, .. }) = lines.first().filter(|_| !is_match) else { return };
-    if let Some(bot) = bots.into_iter().find(|bot| bot.budget().is_none()) {
-        warn_of_no_search(bot, console);
-    } else if bots[0] != bots[1] {
-        console.warning("the bots differ, so the rate measures them as well as the game; `linesman match` compares bots");
-    }
+    let title =
+        |PairingResult { offense, defense, bots: [bot, _], .. }: &PairingResult| match summary
+            .match_scores
+        {
+            Some(_) => format!("{offense} against {defense} with {bot} on offense"),
+            None => format!("{offense} against {defense}"),
+        };
+    summary.caveats(title).iter().for_each(|caveat| warn(caveat, console));
 }
 
 pub fn warn_of_no_search(bot: Bot, console: &Console) {
-    console.warning(format_args!(
-        "the `{bot}` bot does not search, so its results say nothing about balance; use --bot search"
-    ));
+    warn(&Caveat::NoSearch(bot), console);
+}
+
+fn warn(caveat: &Caveat, console: &Console) {
+    let remedy = match caveat {
+        Caveat::FewDrives(_) => "raise --drives",
+        Caveat::IdenticalDrives(_) => "try other formations or another budget",
+        Caveat::Stalls(_) => "compare the rate without stalls, and try a larger budget",
+        Caveat::NoSearch(_) => "use --bot search",
+        Caveat::UnequalBots => "`linesman match` compares bots",
+    };
+    console.warning(format_args!("{caveat}; {remedy}"));
 }
 
 const RANDOM_FORMATIONS: &str = "\
@@ -120,11 +97,6 @@ pub fn describe_readings(readings: Readings) -> String {
         departures if departures.is_empty() => "the default rules".to_owned(),
         departures => departures,
     }
-}
-
-fn favoured(rate: Estimate) -> Option<Side> {
-    let offense = (rate.low > 0.5).then_some(Side::Offense);
-    offense.or((rate.high < 0.5).then_some(Side::Defense))
 }
 
 fn edge(rate: Estimate) -> String {

@@ -19,7 +19,7 @@ const BATCH: usize = 256;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Args {
-    /// Print self-play drives with their scores, one a line; half start near the given formations
+    /// Print self-play drives with their scores, one a line; most start near the given formations
     Play {
         drives: u64,
         nodes: NodeBudget,

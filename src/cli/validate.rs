@@ -118,6 +118,16 @@ Examples:
 pub fn run(mut args: Args, console: &Console) -> anyhow::Result<Status> {
     let is_document = matches!(args.format, Format::Sarif | Format::Junit);
     ensure!(!(args.statistics && is_document), "--statistics cannot be shown as {}", args.format);
+    if args.games.has_runner() {
+        ensure!(
+            !args.fix && !args.diff,
+            "--fix and --diff cannot be split; run them on one machine"
+        );
+        ensure!(
+            !args.duplicates,
+            "--duplicates compares all the games, and cannot be split; run it on one machine"
+        );
+    }
     let settings = args.apply_settings()?;
     let mut games = args.games.open(console)?;
     let validator = |options| {

@@ -12,6 +12,15 @@ keyword! {
         Match,
         /// A study of the game's balance
         Balance,
+        /// A search for rules that make the game fair
+        Rebalance,
+    }
+}
+
+impl RunKind {
+    /// Whether it chooses its drives as it goes, and so has no one plan and no shards.
+    pub(crate) fn is_study(self) -> bool {
+        matches!(self, Self::Balance | Self::Rebalance)
     }
 }
 
@@ -23,22 +32,34 @@ pub const DRIVES: &str = "drives.csv";
 pub const PGN: &str = "drives.pgn";
 pub const SUMMARY: &str = "summary.csv";
 pub const MATCH: &str = "match.csv";
-/// What the local searches have proposed, while a study is in progress.
+/// What scouting has found, while a study is in progress.
 pub const SEARCH_LOG: &str = "scouting.part";
 pub const STUDY: &str = "study.json";
 pub const VERDICTS: &str = "verdicts.csv";
 pub const MATRIX: &str = "matrix.csv";
 pub const EQUILIBRIUM: &str = "equilibrium.csv";
 pub const CONVERGENCE: &str = "convergence.csv";
+pub const LADDER: &str = "ladder.csv";
+pub const CHANGES: &str = "changes.csv";
 pub const PAGE: &str = "report.html";
 
 /// All that a job writes beside its manifest and its lock.
 pub fn of(job: RunKind) -> &'static [&'static str] {
     match job {
-        RunKind::Simulate => &[JOURNAL, DRIVES, PGN, SUMMARY],
-        RunKind::Match => &[JOURNAL, DRIVES, PGN, SUMMARY, MATCH],
-        RunKind::Balance => {
-            &[JOURNAL, DRIVES, SEARCH_LOG, STUDY, VERDICTS, MATRIX, EQUILIBRIUM, CONVERGENCE, PAGE]
-        }
+        RunKind::Simulate => &[JOURNAL, DRIVES, PGN, SUMMARY, PAGE],
+        RunKind::Match => &[JOURNAL, DRIVES, PGN, SUMMARY, MATCH, PAGE],
+        RunKind::Balance => &[
+            JOURNAL,
+            DRIVES,
+            SEARCH_LOG,
+            STUDY,
+            VERDICTS,
+            MATRIX,
+            EQUILIBRIUM,
+            CONVERGENCE,
+            LADDER,
+            PAGE,
+        ],
+        RunKind::Rebalance => &[JOURNAL, DRIVES, SEARCH_LOG, STUDY, CHANGES, PAGE],
     }
 }

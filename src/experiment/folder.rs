@@ -68,7 +68,7 @@ impl Folder {
             // The run was stopped between the two steps of `finish`.
             fs::rename(&drives, &journal).map_err(|error| write_error(&journal, error))?;
         }
-        Journal::open(journal)
+        Journal::open(journal, self.manifest.command)
     }
 
     /// Publishes the drives and marks the run finished. Its other reports must be written first.
@@ -134,7 +134,7 @@ fn continuation(path: &Path, found: Manifest, wanted: Manifest) -> Result<Manife
         Err(RunError::DifferentRun { folder, differences })
     } else if found.is_finished() {
         Ok(found)
-    } else if found.fingerprint == wanted.fingerprint {
+    } else if found.plays_as(&wanted) {
         Ok(wanted)
     } else {
         Err(RunError::FingerprintMismatch {

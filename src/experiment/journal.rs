@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::plan::DriveSampler;
-use super::{DriveRecord, Plan, Result, RunError, Runner};
+use super::{CallColumns, DriveRecord, Plan, Result, RunError, RunKind, Runner};
 use crate::output::atomic::{AtomicFile, write_error};
-use crate::output::report::{self, Report};
+use crate::output::report;
 
 /// Rows reach the system at once, and so survive the process. This is for surviving the machine.
 const SYNC_EVERY: Duration = Duration::from_secs(1);
@@ -26,6 +26,7 @@ pub enum Origin {
 pub struct Journal {
     path: PathBuf,
     file: File,
+    kind: RunKind,
     /// The rows from before, until they run out.
     saved: Option<csv::Reader<File>>,
     /// The length of the part that has been found good.
@@ -34,17 +35,21 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub(super) fn open(path: PathBuf) -> Result<Self> {
+    pub(super) fn open(path: PathBuf, kind: RunKind) -> Result<Self> {
         restore_line_ends(&path).map_err(|error| write_error(&path, error))?;
         let file = File::options().create(true).append(true).open(&path);
         let file = file.map_err(|error| write_error(&path, error))?;
         let mut saved = csv::Reader::from_reader(File::open(&path).map_err(RunError::read(&path))?);
-        let header = report::header::<DriveRecord>();
+        let header = if kind.is_study() {
+            report::header::<(DriveRecord, CallColumns)>()
+        } else {
+            report::header::<DriveRecord>()
+        };
         let titles = header.trim_ascii_end().split(|&byte| byte == b',');
         let is_whole = saved.byte_headers().is_ok_and(|found| found.iter().eq(titles))
             && saved.position().byte() == header.len() as u64;
         let mut journal =
-            Self { path, file, saved: Some(saved), good_bytes: 0, synced: Instant::now() };
+            Self { path, file, kind, saved: Some(saved), good_bytes: 0, synced: Instant::now() };
         if is_whole {
             journal.good_bytes = header.len() as u64;
         } else {
@@ -93,7 +98,7 @@ impl Journal {
             return Ok(None);
         };
         // A row that lacks only its line end would still parse.
-        let end = self.good_bytes + encoded(std::slice::from_ref(&record))?.len() as u64;
+        let end = self.good_bytes + encoded(self.kind, std::slice::from_ref(&record))?.len() as u64;
         if saved.position().byte() != end {
             return Ok(None);
         }
@@ -103,7 +108,7 @@ impl Journal {
 
     /// Adds rows after the good ones.
     pub(super) fn append(&mut self, records: &[DriveRecord]) -> Result<()> {
-        Ok(self.write(&encoded(records)?)?)
+        Ok(self.write(&encoded(self.kind, records)?)?)
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -145,8 +150,10 @@ fn restore_line_ends(path: &Path) -> io::Result<()> {
     restored.commit()
 }
 
-fn encoded(records: &[DriveRecord]) -> io::Result<Vec<u8>> {
-    let mut rows = Report::continuing(Vec::new());
-    records.iter().try_for_each(|record| rows.push(record))?;
-    rows.finish()
+fn encoded(kind: RunKind, records: &[DriveRecord]) -> io::Result<Vec<u8>> {
+    if kind.is_study() {
+        report::append(Vec::new(), records.iter().map(DriveRecord::study_row))
+    } else {
+        report::append(Vec::new(), records)
+    }
 }

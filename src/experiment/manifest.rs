@@ -17,7 +17,11 @@ use crate::output::text::listed;
 
 /// The format of the run folders that this build writes. Every later build must read them.
 /// Format 1 had no backs, goal rank or deep quarterback among its rules, and no FEN for a pairing.
-const FORMAT: u64 = 2;
+/// Format 2 had no drives that stop early, no ladder, and no `rebalance`.
+const FORMAT: u64 = 3;
+
+/// The setting of a study that tells of its build, and not of what was asked for.
+const METHOD: &str = "method";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -93,6 +97,12 @@ impl Manifest {
         self.fingerprint == FINGERPRINT
     }
 
+    /// Whether the two builds play the same drives, and choose the same ones in a study.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+            && self.settings.get(METHOD) == other.settings.get(METHOD)
+    }
+
     /// Where the run goes if the user does not say.
     pub fn default_folder(&self) -> PathBuf {
         let identity = (&self.fingerprint, self.shard, &self.settings);
@@ -108,7 +118,7 @@ impl Manifest {
         let keys: BTreeSet<&String> = self.settings.keys().chain(other.settings.keys()).collect();
         let differing: Vec<_> = keys
             .into_iter()
-            .filter(|&key| self.settings.get(key) != other.settings.get(key))
+            .filter(|&key| key != METHOD && self.settings.get(key) != other.settings.get(key))
             .collect();
         (!differing.is_empty()).then(|| listed(differing, "and"))
     }

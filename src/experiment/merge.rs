@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::run::{finish_run, reread};
 use super::stored::read_saved;
-use super::{Folder, IfExists, Manifest, Result, RunError, RunKind, RunSummary, Shard, Tally};
+use super::{Folder, IfExists, Manifest, Result, RunError, RunSummary, Shard, Tally};
 use crate::output::text::listed;
 
 /// Rows written at a time.
@@ -65,8 +65,8 @@ fn in_order<'a>(folders: &'a [PathBuf], out: &Path) -> Result<Vec<(&'a Path, Man
         let mismatch =
             first.and_then(|(other, first)| Some((other.display(), mismatch(first, &manifest)?)));
         let shard = manifest.shard;
-        let problem = if manifest.command == RunKind::Balance {
-            format!("{name} is a `balance` study, which has no shards")
+        let problem = if manifest.command.is_study() {
+            format!("{name} is a `{}` study, which has no shards", manifest.command)
         } else if let Some((other, differences)) = mismatch {
             format!("{name} is not from the same run as {other}: they differ in {differences}")
         } else if let Some(other) = shards.get(&shard.index).map(|other| other.0.display()) {

@@ -1,6 +1,8 @@
 //! Playing many drives: a plan, the runners that play it, and the folder that keeps the results.
 
 mod batch;
+mod caveat;
+mod command_runner;
 mod error;
 pub(crate) mod files;
 mod folder;
@@ -11,23 +13,33 @@ mod plan;
 mod record;
 mod run;
 mod runner;
+mod scouting;
 mod shard;
 mod stored;
 mod summary;
 mod tally;
+mod title;
 
-pub(crate) use batch::{CommandRunner, DriveBatch};
+pub(crate) use batch::{Batch, BatchWork};
+pub(crate) use caveat::Caveat;
+pub(crate) use command_runner::CommandRunner;
 pub(crate) use error::{Result, RunError};
 pub use files::RunKind;
 pub(crate) use folder::{Folder, IfExists};
 pub(crate) use journal::{Journal, Origin};
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
-pub(crate) use plan::{DriveSampler, EngineSpec, FormationChoice, Pairing, Plan, SideAssignment};
+pub(crate) use plan::{
+    DriveSampler, EngineSpec, FormationChoice, Matchup, Pairing, Plan, SideAssignment,
+};
+pub(crate) use record::CallColumns;
 pub use record::DriveRecord;
 pub(crate) use run::{play_run, summarize_saved, write_pgn};
 pub(crate) use runner::{LocalRunner, Runner};
+pub(crate) use scouting::{Prospect, Scouting};
 pub(crate) use shard::Shard;
+pub(crate) use stored::read_saved;
 pub use stored::{StoredRun, StoredRunError, open};
-pub(crate) use summary::{MatchScore, PairingResult, RunSummary, SummaryRow};
+pub(crate) use summary::{MatchScore, PairingResult, RunSummary, SummaryRow, favoured};
 pub(crate) use tally::{DriveResult, OutcomeCounts, Tally};
+pub(crate) use title::Titles;

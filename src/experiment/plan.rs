@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Result, RunError, Shard};
-use crate::bot::{Bot, DEFAULT_ENGINE, Seat, UciBot};
+use crate::bot::{Adjudication, Bot, DEFAULT_ENGINE, Seat, UciBot};
 use crate::chance::{Dice, Seed};
 use crate::football::{Drive, Named, Pair, Position, Readings, Side, Space};
 use crate::spelling::keyword;
@@ -115,6 +115,9 @@ pub struct Plan {
     pub first_drive: u64,
     /// In all. With fixed sides, it is a multiple of the number of pairings.
     pub drives: u64,
+    /// Whether drives stop once they are as good as decided.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stop_early: bool,
 }
 
 /// A drive's place in the summary.
@@ -186,6 +189,7 @@ pub struct DriveSetup {
     pub pair: Option<Pair>,
     /// For the bots' variety.
     pub seed: Seed,
+    pub adjudication: Adjudication,
 }
 
 impl<'a> DriveSampler<'a> {
@@ -205,7 +209,20 @@ impl<'a> DriveSampler<'a> {
             start,
             pair,
             seed: self.plan.seed.for_purpose("play").dice(number).seed(),
+            adjudication: self.adjudication(number),
         })
+    }
+
+    fn adjudication(&self, number: u64) -> Adjudication {
+        /// Of this many drives that could stop early, one is played to its end as a check.
+        const AUDIT_ONE_IN: u64 = 20;
+        if !self.plan.stop_early {
+            Adjudication::Off
+        } else if self.plan.seed.for_purpose("audit").dice(number).below(AUDIT_ONE_IN) == 0 {
+            Adjudication::Audit
+        } else {
+            Adjudication::Stop
+        }
     }
 
     /// Fails now if some drive would fail later for want of formations.

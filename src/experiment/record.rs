@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::FormationChoice;
 use super::plan::{DriveSampler, DriveSetup, Plan};
+use crate::bot::{Adjudication, PlayReport};
 use crate::football::{Drive, Formation, Outcome, Side, VARIANT_NAME};
-use crate::output::report::{Text, unescaped};
+use crate::output::report::{Text, YesNo};
 use crate::pgn::Writer;
 
 /// A row of `drives.csv`.
@@ -25,7 +26,7 @@ pub struct DriveRecord {
     pub offense_bot: String,
     /// The same for the defense.
     pub defense_bot: String,
-    /// How it ended.
+    /// How it ended, or else how it was called.
     pub outcome: Outcome,
     /// How many moves both sides made.
     pub plies: u64,
@@ -37,16 +38,24 @@ pub struct DriveRecord {
     pub engine_fallbacks: u32,
     /// The rules, as in `touchdown=safe linebacker=ordinary ...`.
     pub readings: String,
+    /// Whether a search for formations stopped it, because it was as good as decided.
+    #[serde(default, skip_serializing, deserialize_with = "YesNo::read")]
+    pub stopped_early: bool,
+    /// The outcome that such a search expected before the end. Any stop is called as a tackle.
+    #[serde(default, skip_serializing)]
+    pub called: Option<Outcome>,
+}
+
+/// The columns that follow a [`DriveRecord`]'s in a study, where alone drives may stop early.
+#[derive(Debug, Default, Serialize)]
+pub struct CallColumns {
+    stopped_early: YesNo,
+    called: Option<Outcome>,
 }
 
 impl DriveRecord {
-    /// For a drive that has ended.
-    pub(crate) fn new(
-        plan: &Plan,
-        setup: &DriveSetup,
-        drive: &Drive,
-        engine_fallbacks: u32,
-    ) -> Self {
+    /// For a drive that has ended, or has been called.
+    pub(crate) fn new(plan: &Plan, setup: &DriveSetup, drive: &Drive, report: PlayReport) -> Self {
         let pairing = &plan.pairings[setup.matchup.pairing];
         let name = |choice: &FormationChoice, side, drawn: Option<Formation>| match (choice, drawn)
         {
@@ -64,13 +73,19 @@ impl DriveRecord {
             defense: name(&pairing.defense, Side::Defense, setup.pair.map(|pair| pair.defense)),
             offense_bot: plan.bot(setup.matchup, Side::Offense).to_string(),
             defense_bot: plan.bot(setup.matchup, Side::Defense).to_string(),
-            outcome: drive.outcome().expect("the drive has ended"),
+            outcome: drive.outcome().or(report.called).expect("the drive has ended or been called"),
             plies: drive.moves().len() as u64,
             fen: drive.start().to_string(),
             moves,
-            engine_fallbacks,
+            engine_fallbacks: report.fallbacks,
             readings: plan.readings.to_string(),
+            stopped_early: drive.outcome().is_none(),
+            called: report.called,
         }
+    }
+
+    pub(crate) fn study_row(&self) -> (&Self, CallColumns) {
+        (self, CallColumns { stopped_early: YesNo(self.stopped_early), called: self.called })
     }
 
     /// A hash that is the same for drives with the same start and moves.
@@ -84,21 +99,21 @@ impl DriveRecord {
             && u64::from(self.engine_fallbacks) <= self.plies
     }
 
-    /// The drive, if the moves are legal and end it.
+    /// The drive, if the moves are legal, and end it unless it was stopped early.
     pub(crate) fn replay(&self) -> Option<Drive> {
         let mut drive = Drive::new(self.fen.parse().ok()?, self.readings.parse().ok()?);
         for text in self.moves.split(' ') {
             let m = drive.position().uci_move(text, drive.readings());
             drive.play(m.filter(|_| drive.outcome().is_none())?);
         }
-        drive.outcome().map(|_| drive)
+        (drive.outcome().is_none() == self.stopped_early).then_some(drive)
     }
 
     /// The drive as a game of PGN, if its moves are legal.
-    pub(crate) fn pgn(&self) -> Option<String> {
+    pub(crate) fn pgn(&self, title: String) -> Option<String> {
         let drive = self.replay()?;
         let tags = [
-            ("Event", format!("{} against {}", unescaped(&self.offense), unescaped(&self.defense))),
+            ("Event", title),
             ("Round", self.drive.to_string()),
             ("White", self.offense_bot.clone()),
             ("Black", self.defense_bot.clone()),
@@ -123,8 +138,15 @@ impl DriveRecord {
         let (Ok(setup), Some(drive)) = (sampler.setup(number), self.replay()) else {
             return false;
         };
+        let fits_adjudication = match setup.adjudication {
+            Adjudication::Off => self.called.is_none() && !self.stopped_early,
+            Adjudication::Audit => !self.stopped_early,
+            Adjudication::Stop => self.called.is_some() == self.stopped_early,
+        };
+        let report = PlayReport { fallbacks: self.engine_fallbacks, called: self.called };
         *drive.start() == setup.start
+            && fits_adjudication
             && self.has_true_counts()
-            && *self == Self::new(sampler.plan, &setup, &drive, self.engine_fallbacks)
+            && *self == Self::new(sampler.plan, &setup, &drive, report)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::journal::{Journal, Origin};
 use super::stored::read_saved;
-use super::{Folder, Manifest, Result, RunError, RunSummary, Runner, Tally, files};
+use super::{Folder, Manifest, Result, RunError, RunSummary, Runner, Tally, Titles, files};
 use crate::output::atomic::AtomicFile;
 
 /// Plays what the folder's run still lacks, and writes its reports.
@@ -59,9 +59,10 @@ pub fn write_pgn(folder: &Folder) -> Result<()> {
     if path.exists() {
         return Ok(());
     }
+    let titles = Titles::of_run(folder.path(), folder.manifest())?;
     let mut file = AtomicFile::create(&path)?;
     read_saved(folder.path(), folder.manifest(), |record| {
-        let game = record.pgn().ok_or_else(|| {
+        let game = record.pgn(titles.of(&record)).ok_or_else(|| {
             RunError::damaged(
                 folder.path().join(files::DRIVES),
                 format!("drive {} is not legal", record.drive),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use super::plan::DriveSampler;
-use super::{DriveRecord, Plan, Result, RunError, SideAssignment};
+use super::{DriveRecord, Plan, Prospect, Result, RunError, Scouting, SideAssignment};
 use crate::bot::Players;
 use crate::football::Drive;
 
@@ -17,6 +17,9 @@ pub type RecordSink<'a> = &'a mut dyn FnMut(&[DriveRecord]) -> Result<()>;
 pub trait Runner {
     /// Plays these drives of the plan, giving them to `sink` as they finish.
     fn play(&mut self, plan: &Plan, numbers: Range<u64>, sink: RecordSink<'_>) -> Result<()>;
+
+    /// What becomes of each candidate, in their order.
+    fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>>;
 }
 
 /// How far the workers may get ahead of the last drive handed over. It bounds the memory.
@@ -50,6 +53,10 @@ impl Runner for LocalRunner {
             hand_over(numbers.zip(pending).map(|(_, result)| result), sink)
         })
     }
+
+    fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>> {
+        Ok(scouting.run(scouting.numbers()))
+    }
 }
 
 /// Plays drives until there are no more or one fails. Returns each bot's processor time.
@@ -73,9 +80,14 @@ fn work(
         };
         let setup = sampler.setup(number)?;
         let mut drive = Drive::new(setup.start.clone(), plan.readings);
-        let played = players.play(&mut drive, setup.matchup.on_offense, setup.seed);
-        let fallbacks = played.map_err(|error| RunError::Drive { drive: number, error })?;
-        Ok(DriveRecord::new(plan, &setup, &drive, fallbacks))
+        let played = players.play_adjudicated(
+            &mut drive,
+            setup.matchup.on_offense,
+            setup.seed,
+            setup.adjudication,
+        );
+        let report = played.map_err(|error| RunError::Drive { drive: number, error })?;
+        Ok(DriveRecord::new(plan, &setup, &drive, report))
     };
     for (number, reply) in claims {
         let result = play(number);

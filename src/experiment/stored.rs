@@ -95,7 +95,7 @@ pub(crate) fn read_saved(
         _ => {}
     }
     // A study has no one plan to say how many drives there should be.
-    let is_study = manifest.command == RunKind::Balance;
+    let is_study = manifest.command.is_study();
     let mut numbers =
         if is_study { 1..u64::MAX } else { manifest.plan(folder)?.numbers(manifest.shard) };
     let rows = csv::Reader::from_reader(File::open(&path).map_err(RunError::read(&path))?);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{OutcomeCounts, Plan, SideAssignment, Tally, files};
+use super::{Matchup, OutcomeCounts, Plan, SideAssignment, Tally, files};
 use crate::bot::{Bot, Seat};
 use crate::football::{Readings, Side};
 use crate::output::atomic;
@@ -15,11 +15,18 @@ use crate::stats::{Estimate, Scale, elo};
 /// The drives of one pairing with one bot on each side.
 #[derive(Clone, Debug)]
 pub struct PairingResult {
+    pub matchup: Matchup,
     pub offense: String,
     pub defense: String,
     /// On offense and on defense.
     pub bots: [Bot; 2],
     pub count: OutcomeCounts,
+}
+
+/// The side whose half of the scale holds the whole interval of a touchdown rate.
+pub fn favoured(rate: Estimate) -> Option<Side> {
+    let offense = (rate.low > 0.5).then_some(Side::Offense);
+    offense.or((rate.high < 0.5).then_some(Side::Defense))
 }
 
 /// A row of `summary.csv` or `matrix.csv`.
@@ -62,7 +69,7 @@ impl<'a> SummaryRow<'a> {
             ci_low: Decimal(rate.low),
             ci_high: Decimal(rate.high),
             distinct_drives: count.distinct,
-            mean_plies: Decimal(count.plies as f64 / count.drives() as f64),
+            mean_plies: Decimal(count.mean_plies()),
             offense_bot: bots[0],
             defense_bot: bots[1],
             readings: readings.to_string(),
@@ -151,6 +158,7 @@ impl RunSummary {
             match_scores[defender].on_defense += count.drives();
             match_scores[defender].stops += count.tackles + count.stalls;
             lines.push(PairingResult {
+                matchup,
                 offense: pairing.offense.name(Side::Offense),
                 defense: pairing.defense.name(Side::Defense),
                 bots: Side::BOTH.map(|side| plan.bot(matchup, side)),

@@ -41,6 +41,14 @@ impl OutcomeCounts {
         Estimate::wilson_with_evidence(self.rate().value, self.distinct)
     }
 
+    pub fn stall_rate(self) -> f64 {
+        self.stalls as f64 / self.drives() as f64
+    }
+
+    pub fn mean_plies(self) -> f64 {
+        self.plies as f64 / self.drives() as f64
+    }
+
     /// Absent if every drive stalled.
     pub fn rate_without_stalls(self) -> Option<f64> {
         let decided = self.touchdowns + self.tackles;

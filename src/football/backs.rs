@@ -29,7 +29,7 @@ impl Backs {
     }
 
     /// The strongest first.
-    pub(super) fn roles(self) -> impl Iterator<Item = Role> {
+    pub fn roles(self) -> impl Iterator<Item = Role> {
         Self::ROLES.into_iter().flat_map(move |role| std::iter::repeat_n(role, self.count(role)))
     }
 

@@ -109,6 +109,23 @@ impl Drive {
         &self.moves
     }
 
+    /// Moves from the present position, numbered as PGN has them.
+    pub fn numbered<'a>(&self, moves: impl IntoIterator<Item = &'a Move>) -> String {
+        let (mut position, mut words) = (self.position().clone(), Vec::new());
+        for &m in moves {
+            match position.turn() {
+                Side::Offense => words.push(format!("{}.", position.move_number())),
+                Side::Defense if words.is_empty() => {
+                    words.push(format!("{}...", position.move_number()))
+                }
+                Side::Defense => {}
+            }
+            words.push(position.san(m, self.readings()).to_string());
+            position.play(m);
+        }
+        words.join(" ")
+    }
+
     /// The keys of the earlier positions that could still recur, oldest first.
     pub fn repeatable_keys(&self) -> &[u64] {
         let quiet_plies = self.position.quiet_plies() as usize;

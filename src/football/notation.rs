@@ -73,6 +73,17 @@ impl fmt::Display for Position {
 crate::spelling::serde_as_text!(Position, str::parse);
 
 impl Move {
+    /// Reads the UCI form, without asking whether the move is legal.
+    pub fn from_uci(text: &str) -> Option<Self> {
+        match text.parse().ok()? {
+            UciMove::Normal { from, to, promotion } if from != to => {
+                Some(Self::new(from, to, promotion))
+            }
+            UciMove::Null => Some(Self::PASS),
+            _ => None,
+        }
+    }
+
     pub fn to_uci(self) -> UciMove {
         match self {
             Self::PASS => UciMove::Null,
@@ -90,12 +101,7 @@ impl Position {
 
     /// The legal move with this UCI form.
     pub fn uci_move(&self, text: &str, readings: Readings) -> Option<Move> {
-        let m = match text.parse().ok()? {
-            UciMove::Normal { from, to, promotion } if from != to => Move::new(from, to, promotion),
-            UciMove::Null => Move::PASS,
-            _ => return None,
-        };
-        self.legal_moves(readings).contains(&m).then_some(m)
+        Move::from_uci(text).filter(|m| self.legal_moves(readings).contains(m))
     }
 
     /// A legal move in SAN. There are no check marks, because there is no check.

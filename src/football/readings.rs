@@ -106,6 +106,14 @@ impl Side {
         }
     }
 
+    /// A touchdown rate as the share of drives that go this side's way, or the other way round.
+    pub(crate) fn success(self, rate: f64) -> f64 {
+        match self {
+            Self::Offense => rate,
+            Self::Defense => 1.0 - rate,
+        }
+    }
+
     pub(crate) const fn of(color: Color) -> Self {
         match color {
             Color::White => Self::Offense,

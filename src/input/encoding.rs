@@ -7,11 +7,12 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
+use serde::{Deserialize, Serialize};
 
 use super::sniff::{PeekReader, foreign_format};
 
 /// How a file stores its text, which is all that writing it back needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileEncoding {
     /// Absent if the bytes pass as they are, for [`decode`](super::decode) to read.
     pub transcoded_from: Option<&'static Encoding>,
@@ -47,7 +48,7 @@ impl FileEncoding {
 }
 
 /// What a file that does not state its encoding seems to be in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Guess {
     /// It is read in this encoding.
     Followed(&'static Encoding),
@@ -55,34 +56,60 @@ pub enum Guess {
     NotFollowed(&'static Encoding),
 }
 
-/// The text of `source`, in the encoding that its start shows, or else the `named` one, or else the
-/// one that it is clearly in. Guessing among Latin alphabets would garble Windows-1252 names.
+/// The text of `source`, in the encoding that its start shows.
 pub(super) fn transcode<'a>(
     source: PeekReader<'a>,
     named: Option<&'static Encoding>,
     on_guess: &'a dyn Fn(Guess),
 ) -> (FileEncoding, impl Read + 'a) {
-    let start = source.sample();
-    let bom = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-    let known = bom.or(match start {
-        [9..=255, 0, _, 0, ..] => Some(UTF_16LE),
-        [0, 9..=255, 0, _, ..] => Some(UTF_16BE),
-        _ => foreign_format(start).map(|_| UTF_8).or(named),
-    });
-    // Neither UTF-8 nor a Western word has four of these bytes in a row.
-    let is_clear =
-        || start.windows(4).any(|word| word.iter().all(|byte| (0xc0..0xff).contains(byte)));
-    let encoding = known.or_else(|| {
-        guess(start).filter(|_| is_clear()).inspect(|&found| on_guess(Guess::Followed(found)))
-    });
-    let transcoded_from = encoding.filter(|&encoding| encoding != UTF_8);
-    let checked =
-        EncodingCheckReader { source, encoding, on_guess: encoding.is_none().then_some(on_guess) };
-    let text = DecodeReaderBytesBuilder::new()
-        .encoding(transcoded_from)
-        .utf8_passthru(true)
-        .build(checked);
-    (FileEncoding { transcoded_from, has_bom: bom.is_some() }, text)
+    let detected = Detected::of(source.sample(), named);
+    (detected.file_encoding(), detected.transcode(source, on_guess))
+}
+
+/// What the start of a file shows of its encoding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Detected {
+    pub encoding: Option<&'static Encoding>,
+    has_bom: bool,
+    is_guess: bool,
+}
+
+impl Detected {
+    /// The encoding that `start` states, or else the `named` one, or else the one that it is clearly
+    /// in. Guessing among Latin alphabets would garble Windows-1252 names.
+    pub fn of(start: &[u8], named: Option<&'static Encoding>) -> Self {
+        let bom = Encoding::for_bom(start).map(|(encoding, _)| encoding);
+        let known = bom.or(match start {
+            [9..=255, 0, _, 0, ..] => Some(UTF_16LE),
+            [0, 9..=255, 0, _, ..] => Some(UTF_16BE),
+            _ => foreign_format(start).map(|_| UTF_8).or(named),
+        });
+        // Neither UTF-8 nor a Western word has four of these bytes in a row.
+        let is_clear =
+            || start.windows(4).any(|word| word.iter().all(|byte| (0xc0..0xff).contains(byte)));
+        let encoding = known.or_else(|| guess(start).filter(|_| is_clear()));
+        Self { encoding, has_bom: bom.is_some(), is_guess: known.is_none() }
+    }
+
+    pub fn file_encoding(self) -> FileEncoding {
+        let transcoded_from = self.encoding.filter(|&encoding| encoding != UTF_8);
+        FileEncoding { transcoded_from, has_bom: self.has_bom }
+    }
+
+    /// The text of the file, or of a stretch of it that starts with a character.
+    pub fn transcode<'a>(
+        self,
+        source: impl Read + 'a,
+        on_guess: &'a dyn Fn(Guess),
+    ) -> impl Read + 'a {
+        let Self { encoding, is_guess, .. } = self;
+        encoding.filter(|_| is_guess).inspect(|&found| on_guess(Guess::Followed(found)));
+        let on_guess = encoding.is_none().then_some(on_guess);
+        DecodeReaderBytesBuilder::new()
+            .encoding(self.file_encoding().transcoded_from)
+            .utf8_passthru(true)
+            .build(EncodingCheckReader { source, encoding, on_guess, has_switched: false })
+    }
 }
 
 /// The likeliest encoding of the lines that are not UTF-8, if Windows-1252 would misread them.
@@ -92,8 +119,11 @@ fn guess(text: &[u8]) -> Option<&'static Encoding> {
     // A block may start or end within a character.
     let is_legacy = |text: &&[u8]| str::from_utf8(text).is_err_and(|e| e.error_len().is_some());
     let cut = text.iter().take(3).take_while(|byte| matches!(byte, 0x80..0xc0)).count();
-    let lines =
-        Some(&text[cut..]).filter(is_legacy)?.split_inclusive(|&byte| super::is_line_end(byte));
+    // Every byte of most files comes this way, and encoding_rs passes over them faster than std.
+    if !is_legacy(&&text[cut + Encoding::utf8_valid_up_to(&text[cut..])..]) {
+        return None;
+    }
+    let lines = text[cut..].split_inclusive(|&byte| super::is_line_end(byte));
     let lines = lines.filter(is_legacy).take(MAX_LINES).collect::<Vec<_>>().concat();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&lines, false);
@@ -102,16 +132,21 @@ fn guess(text: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Watches for what the start of a file did not show, as happens when files are joined.
-struct EncodingCheckReader<'a> {
-    source: PeekReader<'a>,
+struct EncodingCheckReader<'a, R> {
+    source: R,
     encoding: Option<&'static Encoding>,
     on_guess: Option<&'a dyn Fn(Guess)>,
+    has_switched: bool,
 }
 
-impl Read for EncodingCheckReader<'_> {
+impl<R: Read> Read for EncodingCheckReader<'_, R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.has_switched {
+            let message = "it switches between UTF-16 and another encoding midway; read its parts as separate files";
+            return Err(io::Error::new(io::ErrorKind::Unsupported, message));
+        }
         let length = self.source.read(out)?;
-        let block = &out[..length];
+        let mut block = &out[..length];
         // How a game starts in the encodings that this one would make nonsense of.
         let foreign: &[&[u8]] = match self.encoding {
             Some(encoding) if encoding == UTF_16LE => &[b"[Event ", b"1. ", b"\xfe\xff\0["],
@@ -119,14 +154,20 @@ impl Read for EncodingCheckReader<'_> {
             _ if memchr::memchr(0, block).is_some() => &[b"[\0E\0v\0", b"1\0.\0"],
             _ => &[],
         };
-        if foreign.iter().any(|start| memmem::find(block, start).is_some()) {
-            let message = "it switches between UTF-16 and another encoding midway; read its parts as separate files";
-            return Err(io::Error::new(io::ErrorKind::Unsupported, message));
+        // The text up to there is still given, so that it does not matter where a block starts.
+        if let Some(at) = foreign.iter().filter_map(|start| memmem::find(block, start)).min() {
+            self.has_switched = true;
+            let before = &block[..at];
+            let marks = [&b"\xff\xfe"[..], b"\xfe\xff\0", b"\xef\xbb\xbf"];
+            block = marks.iter().find_map(|mark| before.strip_suffix(*mark)).unwrap_or(before);
         }
         if let Some(found) = self.on_guess.and_then(|_| guess(block)) {
             self.on_guess.take().inspect(|tell| tell(Guess::NotFollowed(found)));
         }
-        Ok(length)
+        match block.len() {
+            0 if self.has_switched => self.read(out),
+            length => Ok(length),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Lines and columns. A line ends with LF, CRLF or a lone CR.
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+use serde::{Deserialize, Serialize};
 
 pub fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
@@ -12,23 +13,25 @@ pub fn line_end(text: &[u8], offset: usize) -> usize {
 }
 
 /// A line and a column in characters, both counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub line: u64,
     pub column: u64,
 }
 
 /// Follows a text that arrives in pieces, so that each byte is counted once.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Locator {
     place: Place,
+    /// The first byte that it passed.
+    first: Option<u8>,
     /// Whether the last byte was a CR, whose LF must not count again.
     after_return: bool,
 }
 
 impl Default for Locator {
     fn default() -> Self {
-        Self { place: Place { line: 1, column: 1 }, after_return: false }
+        Self { place: Place { line: 1, column: 1 }, first: None, after_return: false }
     }
 }
 
@@ -37,8 +40,19 @@ impl Locator {
         self.place
     }
 
+    /// Where this one would be after the text that `rest` has passed, which another thread or
+    /// machine may have counted.
+    pub fn then(self, rest: Self) -> Self {
+        let Some(first) = rest.first else { return self };
+        let (here, there) = (self.place, rest.place);
+        let line = here.line + there.line - 1 - u64::from(self.after_return && first == b'\n');
+        let column = there.column + if there.line == 1 { here.column - 1 } else { 0 };
+        Self { place: Place { line, column }, first: self.first.or(rest.first), ..rest }
+    }
+
     pub fn advance(&mut self, mut text: &[u8]) {
         let Some(&last) = text.last() else { return };
+        self.first.get_or_insert(text[0]);
         if std::mem::replace(&mut self.after_return, last == b'\r') {
             text = text.strip_prefix(b"\n").unwrap_or(text);
         }
@@ -84,6 +98,9 @@ mod tests {
         for cut in 0..=text.len() {
             let mut locator = Locator::default();
             locator.advance(&text[..cut]);
+            let mut rest = Locator::default();
+            rest.advance(&text[cut..]);
+            assert_eq!(locator.then(rest).place(), Place { line: 7, column: 4 }, "cut at {cut}");
             locator.advance(&text[cut..]);
             assert_eq!(locator.place(), Place { line: 7, column: 4 }, "cut at {cut}");
         }

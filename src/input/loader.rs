@@ -42,9 +42,18 @@ impl Loader<'_> {
     /// Visits the text in the file at `path`, or each text in it if it is a zip archive. Only the
     /// visitor's own errors are returned.
     pub fn each_text<E>(&self, path: &Path, visit: Visit<'_, E>) -> Result<(), E> {
-        let name = path.to_string_lossy();
+        self.each_text_named(&path.to_string_lossy(), path, visit)
+    }
+
+    /// The same for a file that goes by another name than its path.
+    pub fn each_text_named<E>(
+        &self,
+        name: &str,
+        path: &Path,
+        visit: Visit<'_, E>,
+    ) -> Result<(), E> {
         if is_stdin(path) {
-            return self.each_text_in(&name, &mut io::stdin().lock(), visit);
+            return self.each_text_in(name, &mut io::stdin().lock(), visit);
         }
         // A zip archive on disk is read in place. From anywhere else it has to be copied first.
         let opened = File::open(path).and_then(|mut file| {
@@ -56,9 +65,9 @@ impl Loader<'_> {
             Ok((file, is_seekable_zip))
         });
         match opened {
-            Ok((file, true)) => self.unzip(&name, ProgressReader(file, self.progress), 0, visit),
-            Ok((mut file, false)) => self.each_text_in(&name, &mut file, visit),
-            Err(error) => visit(&name, Err(error)),
+            Ok((file, true)) => self.unzip(name, ProgressReader(file, self.progress), 0, visit),
+            Ok((mut file, false)) => self.each_text_in(name, &mut file, visit),
+            Err(error) => visit(name, Err(error)),
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 const PACKED_ENDINGS: [&str; 5] = [".zst", ".zstd", ".gz", ".bz2", ".xz"];
+const ARCHIVE_ENDINGS: [&str; 4] = [".tar", ".tgz", ".7z", ".rar"];
 
 /// What a run reads, in order.
 #[derive(Debug, Default)]
@@ -14,6 +15,8 @@ pub struct Inputs {
     pub files: Vec<PathBuf>,
     /// Why a folder, or a part of one, gave no files.
     pub problems: Vec<io::Error>,
+    /// Packed files in the folders, which may hold games though their names do not say so.
+    pub passed_over: Vec<PathBuf>,
 }
 
 impl Inputs {
@@ -46,8 +49,12 @@ impl Inputs {
                 Ok(entry) => {
                     // A link to nowhere is kept, so that it is reported and not passed over.
                     let is_file = entry.path().metadata().map_or(true, |found| found.is_file());
-                    if is_file && is_pgn_name(&entry.file_name().to_string_lossy()) {
+                    let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
+                    let mut packed = PACKED_ENDINGS.iter().chain(&ARCHIVE_ENDINGS);
+                    if is_file && is_pgn_name(&name) {
                         self.files.push(entry.into_path());
+                    } else if is_file && packed.any(|ending| name.ends_with(ending)) {
+                        self.passed_over.push(entry.into_path());
                     }
                 }
                 Err(error) => self.problems.push(io::Error::other(error)),

@@ -8,12 +8,11 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::sniff::PeekReader;
+use super::zstd::ParallelDecoder;
 
 /// An archive can be made to contain itself.
 const MAX_LAYERS: usize = 4;
-/// A zstd frame may ask for any amount of memory. This allows 64 MiB; `zstd -19` asks for 8.
-const ZSTD_WINDOW_LOG: u32 = 26;
-/// The same for xz, of which `xz -9` asks for 65 MiB.
+/// An archive may ask for any amount of memory. `xz -9` asks for 65 MiB.
 const XZ_MEMORY_KIB: u32 = 80 << 10;
 
 /// Why a stream could not be read to its end.
@@ -59,19 +58,15 @@ pub(super) fn decompress<'a>(
         }
         source = if archive::is_gz(start) {
             use flate2::bufread::GzDecoder;
-            frames(source, |packed| Ok(GzDecoder::new(packed)), GzDecoder::into_inner)?
+            frames(source, GzDecoder::new, GzDecoder::into_inner)
         } else if archive::is_bz2(start) {
             use bzip2::bufread::BzDecoder;
-            frames(source, |packed| Ok(BzDecoder::new(packed)), BzDecoder::into_inner)?
+            frames(source, BzDecoder::new, BzDecoder::into_inner)
         } else if archive::is_xz(start) {
-            let open = |packed| Ok(XzReader::new_mem_limit(packed, false, XZ_MEMORY_KIB));
-            frames(source, open, XzReader::into_inner)?
+            let open = |packed| XzReader::new_mem_limit(packed, false, XZ_MEMORY_KIB);
+            frames(source, open, XzReader::into_inner)
         } else if archive::is_zst(start) {
-            let open = |packed| {
-                let mut decoder = zstd::Decoder::with_buffer(packed)?.single_frame();
-                decoder.window_log_max(ZSTD_WINDOW_LOG).map(|()| decoder)
-            };
-            frames(source, open, zstd::Decoder::into_inner)?
+            PeekReader::new(ParallelDecoder::new(source, rayon::current_num_threads())?)
         } else {
             return Ok(source);
         };
@@ -84,17 +79,17 @@ type Packed<'a> = BufReader<PeekReader<'a>>;
 /// Compressed frames one after another, as `cat` joins them, with any zeros that pad them to a block.
 struct Frames<'a, D> {
     decoder: Option<D>,
-    open: fn(Packed<'a>) -> io::Result<D>,
+    open: fn(Packed<'a>) -> D,
     close: fn(D) -> Packed<'a>,
 }
 
 fn frames<'a, D: Read + 'a>(
     source: PeekReader<'a>,
-    open: fn(Packed<'a>) -> io::Result<D>,
+    open: fn(Packed<'a>) -> D,
     close: fn(D) -> Packed<'a>,
-) -> io::Result<PeekReader<'a>> {
-    let decoder = Some(open(BufReader::with_capacity(1 << 16, source))?);
-    Ok(PeekReader::new(Frames { decoder, open, close }))
+) -> PeekReader<'a> {
+    let decoder = Some(open(BufReader::with_capacity(1 << 16, source)));
+    PeekReader::new(Frames { decoder, open, close })
 }
 
 impl<D: Read> Read for Frames<'_, D> {
@@ -104,14 +99,22 @@ impl<D: Read> Read for Frames<'_, D> {
                 return Ok(length);
             }
             let mut rest = self.decoder.take().map(self.close).expect("it has just been read");
-            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
-                rest.consume(zeros);
-            }
-            if !rest.buffer().is_empty() {
-                self.decoder = Some((self.open)(rest)?);
+            if skip_padding(&mut rest)? {
+                self.decoder = Some((self.open)(rest));
             }
         }
         Ok(0)
+    }
+}
+
+/// Moves past the zeros after a frame, and returns whether anything follows them.
+pub(super) fn skip_padding(packed: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let rest = packed.fill_buf()?;
+        match rest.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!rest.is_empty()),
+            zeros => packed.consume(zeros),
+        }
     }
 }
 

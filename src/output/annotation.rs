@@ -39,6 +39,7 @@ impl Annotation<'_> {
         writeln!(out, "{file}:{line}:{column}: {severity}[{rule}]: {message}")
     }
 
+    /// With an empty `file`, it is about the whole job.
     pub fn write_github(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { line, column, rule, .. } = self;
         let command = ["error", "warning", "notice"][self.severity as usize];
@@ -46,7 +47,9 @@ impl Annotation<'_> {
         let file =
             escapes.iter().fold(self.file.to_owned(), |file, &(c, code)| file.replace(c, code));
         let (file, message) = (printable(&file), printable(self.message).replace('%', "%25"));
-        writeln!(out, "::{command} file={file},line={line},col={column},title={rule}::{message}")
+        let place = format!("file={file},line={line},col={column},");
+        let place = if file.is_empty() { "" } else { &place };
+        writeln!(out, "::{command} {place}title={rule}::{message}")
     }
 }
 

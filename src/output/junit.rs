@@ -26,31 +26,42 @@ impl TestSuite {
 
     /// Adds a case that passed, with anything that is to be said of it.
     pub fn pass(&mut self, name: &str, remark: &str) {
-        let body = if remark.is_empty() {
-            String::new()
-        } else {
-            format!("<system-out>{}</system-out>", xml(remark))
-        };
-        self.add(name, &body);
+        self.add(TestCase { name, text: remark, ..TestCase::default() });
     }
 
     pub fn fail(&mut self, name: &str, kind: &str, message: &str) {
-        let (kind, message) = (xml(kind), xml(message));
-        self.failures += 1;
-        self.add(
-            name,
-            &format!("<failure type=\"{kind}\" message=\"{message}\">{message}</failure>"),
-        );
+        self.add(TestCase { name, failure: Some((kind, message)), ..TestCase::default() });
     }
 
-    fn add(&mut self, name: &str, body: &str) {
+    pub fn add(&mut self, TestCase { name, seconds, failure, text }: TestCase) {
+        let text = text.lines().map(xml).collect::<Vec<_>>().join("\n");
+        let body = match failure.map(|(kind, message)| (xml(kind), xml(message))) {
+            Some((kind, message)) => {
+                let text = if text.is_empty() { &message } else { &text };
+                format!("<failure type=\"{kind}\" message=\"{message}\">{text}</failure>")
+            }
+            None if text.is_empty() => text,
+            None => format!("<system-out>{text}</system-out>"),
+        };
         let (name, class) = (xml(name), xml(&self.name));
+        let time = seconds.map(|seconds| format!(" time=\"{seconds:.6}\"")).unwrap_or_default();
         self.tests += 1;
+        self.failures += u64::from(failure.is_some());
         let _ = writeln!(
             self.cases,
-            "    <testcase name=\"{name}\" classname=\"{class}\">{body}</testcase>"
+            "    <testcase name=\"{name}\" classname=\"{class}\"{time}>{body}</testcase>"
         );
     }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TestCase<'a> {
+    pub name: &'a str,
+    pub seconds: Option<f64>,
+    /// Its kind and its message.
+    pub failure: Option<(&'a str, &'a str)>,
+    /// Any lines that say more.
+    pub text: &'a str,
 }
 
 impl fmt::Display for TestSuite {

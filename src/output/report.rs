@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::text::printable;
 
@@ -60,7 +60,12 @@ pub fn header<R: Serialize + Default>() -> Vec<u8> {
 
 /// A whole report, for rows that fit in memory.
 pub fn encoded<R: Serialize + Default>(rows: impl IntoIterator<Item = R>) -> io::Result<Vec<u8>> {
-    let mut report = Report::new(Vec::new())?;
+    append(header::<R>(), rows)
+}
+
+/// Writes rows with no header, and flushes them.
+pub fn append<W: Write, R: Serialize>(out: W, rows: impl IntoIterator<Item = R>) -> io::Result<W> {
+    let mut report = Report::continuing(out);
     rows.into_iter().try_for_each(|row| report.push(&row))?;
     report.finish()
 }
@@ -99,6 +104,17 @@ pub struct YesNo(pub bool);
 impl Serialize for YesNo {
     fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
         serializer.serialize_str(if self.0 { "yes" } else { "no" })
+    }
+}
+
+impl YesNo {
+    /// For `#[serde(deserialize_with)]`.
+    pub fn read<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
+        match String::deserialize(from)?.as_str() {
+            "yes" => Ok(true),
+            "no" => Ok(false),
+            other => Err(serde::de::Error::unknown_variant(other, &["yes", "no"])),
+        }
     }
 }
 

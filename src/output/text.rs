@@ -11,7 +11,9 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// A user's text with its control characters spelled out, as in `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    // Most cells of a report are ASCII, which this passes over many bytes at a time.
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -79,6 +81,7 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{9b}é"), r"a\u{1b}[2J\n\u{9b}é");
+        assert_eq!([printable("~\x7f"), printable(" \x1f")], [r"~\u{7f}", r" \u{1f}"]);
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! The suites that are part of the binary.
 
+use shakmaty::variant::Variant as Lichess;
+
 use crate::chess::Variant;
 use crate::football::{Readings, Touchdown};
 
 /// Each suite's path in the repository, its text and its variant.
-pub fn builtin_suites() -> [(&'static str, &'static str, Variant); 4] {
+pub fn builtin_suites() -> [(&'static str, &'static str, Variant); 11] {
     macro_rules! suite {
         ($path:literal, $variant:expr) => {
             ($path, include_str!(concat!("../../", $path)), $variant)
@@ -14,6 +16,13 @@ pub fn builtin_suites() -> [(&'static str, &'static str, Variant); 4] {
     [
         suite!("data/perft/chess.epd", Variant::Chess),
         suite!("data/perft/chess960.epd", Variant::Chess960),
+        suite!("data/perft/3check.epd", Variant::Other(Lichess::ThreeCheck)),
+        suite!("data/perft/antichess.epd", Variant::Other(Lichess::Antichess)),
+        suite!("data/perft/atomic.epd", Variant::Other(Lichess::Atomic)),
+        suite!("data/perft/crazyhouse.epd", Variant::Other(Lichess::Crazyhouse)),
+        suite!("data/perft/horde.epd", Variant::Other(Lichess::Horde)),
+        suite!("data/perft/kingofthehill.epd", Variant::Other(Lichess::KingOfTheHill)),
+        suite!("data/perft/racingkings.epd", Variant::Other(Lichess::RacingKings)),
         suite!("data/perft/football-instant.epd", football(Touchdown::Instant)),
         suite!("data/perft/football-safe.epd", football(Touchdown::Safe)),
     ]

@@ -10,6 +10,7 @@ mod stats;
 pub(crate) mod suite;
 mod table;
 mod tuned;
+pub(crate) mod vectors;
 
 use shakmaty::CastlingMode;
 use shakmaty::uci::UciMove;
@@ -48,8 +49,8 @@ pub fn count(fen: &str, depth: Depth, options: &PerftOptions) -> Result<PerftCou
         (Lichess::Chess, CastlingMode::Chess960) => Variant::Chess960,
         (other, _) => Variant::Other(other),
     };
-    let (position, doubts) =
-        Position::from_fen(fen, variant).map_err(|error| PerftError::Fen(error.to_string()))?;
+    let (position, doubts) = Position::from_fen_castling(fen, variant, None)
+        .map_err(|error| PerftError::Fen(error.to_string()))?;
     let counter =
         PerftCounter::new(variant, Method::Tuned(Instructions::Best), options.hash_megabytes);
     let divide = counter.divide(&position, depth, &|_| ()).or(Err(PerftError::Overflow))?;

@@ -19,18 +19,22 @@ pub struct Branch {
 }
 
 impl Position {
-    /// The legal moves, in the order of their names.
-    pub fn branches(&self) -> Vec<Branch> {
+    /// The legal moves. In Chess Football a side with none passes, unless the drive is over.
+    pub(super) fn plies(&self) -> Vec<Ply> {
         let mut plies: Vec<_> = self.legal_moves().into_iter().map(Ply::Move).collect();
-        // In Chess Football a side with no other move passes, unless the drive is over.
         if matches!(self, Self::Football(..)) && plies.is_empty() && self.ending().is_none() {
             plies.push(Ply::Pass);
         }
+        plies
+    }
+
+    /// The legal moves, in the order of their names.
+    pub fn branches(&self) -> Vec<Branch> {
         let branch = |ply| {
             let (name, alias) = self.names(ply);
             Branch { name, alias, position: self.after(ply) }
         };
-        let mut branches: Vec<_> = plies.into_iter().map(branch).collect();
+        let mut branches: Vec<_> = self.plies().into_iter().map(branch).collect();
         branches.sort_by_cached_key(|branch| branch.name.to_string());
         branches
     }
@@ -54,7 +58,8 @@ impl Position {
         }
     }
 
-    fn names(&self, ply: Ply) -> (UciMove, Option<UciMove>) {
+    /// A legal ply's name and alias, as a [`Branch`] has them.
+    pub(super) fn names(&self, ply: Ply) -> (UciMove, Option<UciMove>) {
         match ply {
             Ply::Move(m) if m.is_castle() => {
                 let (onto_rook, standard) = (ply.to_uci(), UciMove::from_standard(m));
@@ -103,9 +108,10 @@ impl Route {
         Some(Self { start, moves: rest.to_vec(), end: self.end.clone() })
     }
 
-    /// Plays moves that have spaces or commas between them.
+    /// Plays moves that have spaces or commas between them, and may be numbered.
     pub fn play(mut self, moves: &str) -> Result<Self, IllegalMove> {
-        for text in moves.replace(',', " ").split_whitespace() {
+        let moves = moves.replace(',', " ");
+        for text in moves.split_whitespace().map(unnumbered).filter(|text| !text.is_empty()) {
             let branch = self.end.branch(text).ok_or_else(|| IllegalMove {
                 number: self.moves.len() + 1,
                 text: text.to_owned(),
@@ -120,6 +126,11 @@ impl Route {
         }
         Ok(self)
     }
+}
+
+fn unnumbered(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
 }
 
 /// A route is shown as the UCI command that sets it up.

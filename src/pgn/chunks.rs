@@ -1,16 +1,19 @@
 //! Cutting a stream into chunks of whole games, in bounded memory.
 
 use std::io::{self, Read};
+use std::ops::Deref;
 
 use super::parser::{self, FollowedBy, GameReader, Source};
 use super::text::PieceLetters;
 use super::text::layout::{self, GAME_SEPARATOR, LOOKAHEAD};
-use crate::input::{ReadFailure, SAMPLE_BYTES, foreign_format};
+use crate::input::{Part, ReadFailure, SAMPLE_BYTES, foreign_format};
 
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 /// A cut is safe only with this much text in sight after it.
 const MARGIN: usize = LOOKAHEAD + LOOKAHEAD / 4;
+/// The next game nearly always starts this soon after a chunk has reached its size.
+const NEAR_BYTES: usize = 1 << 13;
 
 #[derive(Debug)]
 pub enum Chunk {
@@ -29,10 +32,12 @@ pub struct Chunks<'a> {
     letters: Option<&'a PieceLetters>,
     /// The size to aim for.
     target: usize,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     /// How the stream ended, once it has.
     end: Option<Result<(), ReadFailure>>,
     state: State,
+    /// What follows the stream, if it can be read to its end.
+    last: FollowedBy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,35 +49,32 @@ enum State {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn new(stream: &'a mut dyn Read, letters: Option<&'a PieceLetters>, target: usize) -> Self {
-        Self { stream, letters, target, buffer: Vec::new(), end: None, state: State::Fresh }
+    /// For a stream that is this `part` of its file.
+    pub fn new(
+        stream: &'a mut dyn Read,
+        part: Part,
+        letters: Option<&'a PieceLetters>,
+        target: usize,
+    ) -> Self {
+        let state = if part.start.is_some() { State::BetweenGames } else { State::Fresh };
+        let last = if part.end.is_some() { FollowedBy::MoreGames } else { FollowedBy::EndOfFile };
+        Self { stream, letters, target, buffer: Buffer::default(), end: None, state, last }
     }
 
     /// Returns how far into the buffer a cut is safe.
     fn fill(&mut self, wanted: usize) -> usize {
-        let missing = (wanted + MARGIN).saturating_sub(self.buffer.len());
-        if self.end.is_none() && missing > 0 {
-            self.buffer.reserve_exact(missing);
-            match self.stream.take(missing as u64).read_to_end(&mut self.buffer) {
-                Ok(length) if length == missing => {}
-                ended => self.end = Some(ended.map(drop).map_err(ReadFailure::from)),
-            }
-        }
+        self.read_to(wanted + MARGIN);
         self.buffer.len() - if self.end.is_some() { 0 } else { MARGIN }
     }
 
-    /// Takes the first `length` bytes, copying whichever part is shorter.
-    fn cut(&mut self, length: usize) -> Vec<u8> {
-        if 2 * length < self.buffer.len() {
-            return self.buffer.drain(..length).collect();
+    fn read_to(&mut self, length: usize) {
+        if self.end.is_none() {
+            self.end = self.buffer.read_to(length, self.stream).map(|end| end.map_err(Into::into));
         }
-        let mut rest = Vec::with_capacity(self.target + 2 * MARGIN);
-        rest.extend(self.buffer.drain(length..));
-        std::mem::replace(&mut self.buffer, rest)
     }
 
     fn games(&mut self, length: usize) -> Chunk {
-        let text = self.cut(length);
+        let text = self.buffer.cut(length);
         if !self.buffer.is_empty()
             || matches!(self.end, None | Some(Err(ReadFailure::Unreadable(_))))
         {
@@ -83,11 +85,18 @@ impl<'a> Chunks<'a> {
             Some(Err(ReadFailure::Damaged(message))) => {
                 Chunk::Games(text, FollowedBy::Damage(message))
             }
-            _ => Chunk::Games(text, FollowedBy::EndOfFile),
+            _ => Chunk::Games(text, self.last.clone()),
         }
     }
 
     fn next_games(&mut self) -> Chunk {
+        // What is read beyond the cut has to be copied, so at first that is little.
+        let near = self.target + NEAR_BYTES;
+        self.read_to(near + NEAR_BYTES);
+        let start = || layout::sure_game_start(&self.buffer, self.target, near);
+        if let Some(start) = self.end.is_none().then(start).flatten() {
+            return self.games(start);
+        }
         let mut wanted = self.target + LOOKAHEAD / 2;
         let safe = self.fill(wanted);
         if self.end.is_some() && safe <= wanted {
@@ -103,10 +112,10 @@ impl<'a> Chunks<'a> {
                 Ok(0) if wanted <= MAX_GAME_BYTES => wanted = (4 * wanted).min(MAX_GAME_BYTES + 1),
                 Ok(0) => {
                     self.state = State::InOversizeGame;
-                    return Chunk::Oversize(self.cut(MAX_GAME_BYTES - LOOKAHEAD));
+                    return Chunk::Oversize(self.buffer.cut(MAX_GAME_BYTES - LOOKAHEAD));
                 }
                 Ok(length) => return self.games(length),
-                Err(length) => return Chunk::Oversize(self.cut(length)),
+                Err(length) => return Chunk::Oversize(self.buffer.cut(length)),
             }
         }
     }
@@ -143,17 +152,15 @@ impl<'a> Chunks<'a> {
         let next_game = layout::likely_game_start(&self.buffer, LOOKAHEAD.min(safe), safe);
         if next_game.is_some() || self.end.is_some() {
             self.state = State::BetweenGames;
-            return Chunk::OversizeRest(self.cut(next_game.unwrap_or(safe)));
+            return Chunk::OversizeRest(self.buffer.cut(next_game.unwrap_or(safe)));
         }
         // What has been searched stays in sight, to show what the next candidate follows.
-        Chunk::OversizeRest(self.cut(safe - LOOKAHEAD))
+        Chunk::OversizeRest(self.buffer.cut(safe - LOOKAHEAD))
     }
-}
 
-impl Iterator for Chunks<'_> {
-    type Item = Chunk;
-
-    fn next(&mut self) -> Option<Chunk> {
+    /// The next chunk. `spare` is the text of an earlier one, or is empty.
+    pub fn next(&mut self, spare: Vec<u8>) -> Option<Chunk> {
+        self.buffer.spare = spare;
         if self.state == State::Fresh {
             self.state = State::BetweenGames;
             self.fill(SAMPLE_BYTES);
@@ -174,5 +181,55 @@ impl Iterator for Chunks<'_> {
             State::InOversizeGame => Some(self.next_overflow()),
             State::Finished => None,
         }
+    }
+}
+
+/// Text that has been read. It uses memory again without clearing it, which would be a tenth of the
+/// work that only one thread can do.
+#[derive(Default)]
+struct Buffer {
+    memory: Vec<u8>,
+    length: usize,
+    spare: Vec<u8>,
+}
+
+impl Buffer {
+    /// Reads until it is this long, or else returns how the stream ended.
+    fn read_to(&mut self, wanted: usize, stream: &mut dyn Read) -> Option<io::Result<()>> {
+        while self.length < wanted {
+            if self.memory.len() == self.length {
+                // By steps, so that a small file does not pay for a whole chunk.
+                self.memory.reserve_exact(wanted - self.length);
+                self.memory.resize(wanted.min(2 * self.length + NEAR_BYTES), 0);
+            }
+            let room = wanted.min(self.memory.len());
+            match stream.read(&mut self.memory[self.length..room]) {
+                Ok(length @ 1..) => self.length += length,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                ended => return Some(ended.map(drop)),
+            }
+        }
+        None
+    }
+
+    /// Takes the first `length` bytes, copying whichever part is shorter.
+    fn cut(&mut self, length: usize) -> Vec<u8> {
+        self.length -= length;
+        if length < self.length {
+            return self.memory.drain(..length).collect();
+        }
+        let mut text = std::mem::replace(&mut self.memory, std::mem::take(&mut self.spare));
+        self.memory.resize(self.memory.len().max(self.length), 0);
+        self.memory[..self.length].copy_from_slice(&text[length..][..self.length]);
+        text.truncate(length);
+        text
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.memory[..self.length]
     }
 }

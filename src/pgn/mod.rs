@@ -12,6 +12,7 @@ mod language;
 pub mod lookup;
 mod parser;
 mod pipeline;
+pub mod remote;
 mod replay;
 mod rule;
 #[cfg(test)]

@@ -9,16 +9,17 @@ use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
 use rayon::ScopeFifo;
+use serde::{Deserialize, Serialize};
 
 use super::chunks::{Chunk, Chunks};
 use super::parser::{self, FollowedBy, GameReader, Source};
-use super::sequencer::{Batch, BatchEntry, Pending, Sequencer};
+use super::sequencer::{Batch, BatchEntry, Extent, Pending, Sequencer};
 use super::text::{PieceLetters, Span, layout};
 use super::{Rule, Selection};
-use crate::input::{self, FileEncoding, Loader, Locator, ReadFailure, TextStream};
+use crate::input::{self, FileEncoding, Loader, Locator, Part, ReadFailure, TextStream};
 
 /// Small enough to stay in a core's cache, and large enough that handing it over costs nothing.
-const CHUNK_BYTES: usize = 1 << 19;
+pub const CHUNK_BYTES: usize = 1 << 19;
 /// A worker hands its results over once they weigh this much, and waits if they are not taken.
 const BATCH_BYTES: usize = 1 << 20;
 const CHUNKS_PER_THREAD: usize = 3;
@@ -26,7 +27,8 @@ const CHUNKS_PER_THREAD: usize = 3;
 /// The work to do on each game.
 pub trait Job: Sync {
     type Output: Send;
-    /// Whether the text between games is handed on too, so that the items make up the whole file.
+    /// Whether the text between games is handed on too, so that with no selection the items make up
+    /// the whole file.
     const WANTS_GAPS: bool = false;
 
     /// Examines the game that `reader` stands at. Also returns its length, from
@@ -56,7 +58,7 @@ pub struct Item<'a, T> {
     pub content: Content<T>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Content<T> {
     /// A game, with its number in its file.
     Game(u64, T),
@@ -69,7 +71,7 @@ pub enum Content<T> {
     /// Text that is of no interest, for a job that asks for it.
     Gap,
     /// The file could not be opened or read.
-    Unreadable(io::Error),
+    Unreadable(#[serde(with = "super::remote::fields::error")] io::Error),
 }
 
 /// Takes each item in order. An error stops the run.
@@ -82,11 +84,13 @@ pub struct Pipeline<'a, J> {
     /// Games that it rules out are counted, and passed over.
     pub selection: Option<&'a Selection>,
     pub chunk_bytes: usize,
+    /// Which part of its file a stream is. Games and lines are counted from its start.
+    pub part: Part,
 }
 
 impl<'a, J: Job> Pipeline<'a, J> {
     pub fn new(job: &'a J, letters: Option<&'a PieceLetters>) -> Self {
-        Self { job, letters, selection: None, chunk_bytes: CHUNK_BYTES }
+        Self { job, letters, selection: None, chunk_bytes: CHUNK_BYTES, part: Part::WHOLE }
     }
 
     pub fn run(
@@ -114,6 +118,15 @@ impl<'a, J: Job> Pipeline<'a, J> {
         consume: Consumer<'_, J::Output>,
         streams: impl FnOnce(input::Visit<'_, io::Error>) -> io::Result<()>,
     ) -> io::Result<()> {
+        self.run_and_measure(consume, streams).map(drop)
+    }
+
+    /// Returns how far the last stream went.
+    pub(super) fn run_and_measure(
+        &self,
+        consume: Consumer<'_, J::Output>,
+        streams: impl FnOnce(input::Visit<'_, io::Error>) -> io::Result<()>,
+    ) -> io::Result<Extent> {
         let mut damage_reported = false;
         let consume = &mut |item: Item<'_, J::Output>| {
             let is_echo = damage_reported
@@ -124,9 +137,9 @@ impl<'a, J: Job> Pipeline<'a, J> {
         };
         // The queue lives inside the scope: dropping it on an error releases the waiting workers.
         rayon::in_place_scope_fifo(|scope| {
-            let mut queue = Sequencer::new(consume, J::WANTS_GAPS);
+            let mut queue = Sequencer::new(consume);
             streams(&mut |name, stream| self.read(name, stream, scope, &mut queue))?;
-            queue.drain_to(0)
+            queue.drain_to(0).map(|()| queue.extent())
         })
     }
 
@@ -140,7 +153,7 @@ impl<'a, J: Job> Pipeline<'a, J> {
         let threads = rayon::current_num_threads();
         let encoding = stream.as_ref().map(|stream| stream.encoding).unwrap_or_default();
         queue.pending.push_back(Pending::File(name.to_owned(), encoding));
-        let mut take = |chunk| {
+        let take = |chunk, queue: &mut Sequencer<'_, J::Output>| {
             let Chunk::Games(text, followed_by) = chunk else {
                 queue.pending.push_back(Pending::Other(chunk));
                 return queue.drain_to(0);
@@ -149,7 +162,8 @@ impl<'a, J: Job> Pipeline<'a, J> {
             if threads == 1 || text.len() > 4 * CHUNK_BYTES {
                 queue.drain_to(0)?;
                 self.work(name, &text, &followed_by, |batch| queue.emit_batch(&text, batch))?;
-                return queue.end_chunk(&text, &followed_by);
+                queue.keep_spare(text);
+                return queue.end_chunk(&followed_by);
             }
             let chunk = Arc::new((text, followed_by));
             let (sender, batches) = sync_channel(1);
@@ -158,17 +172,24 @@ impl<'a, J: Job> Pipeline<'a, J> {
             scope.spawn_fifo(move |_| {
                 // Sending fails only once the run has been abandoned.
                 let _ = self.work(&name, &chunk.0, &chunk.1, |batch| sender.send(batch));
+                // Before the sender, so that the sequencer finds the chunk's memory free to use again.
+                drop(chunk);
             });
             queue.drain_to(CHUNKS_PER_THREAD * threads)
         };
         match stream.map_err(ReadFailure::from) {
             Ok(stream) => {
-                Chunks::new(stream.reader, self.letters, self.chunk_bytes).try_for_each(take)
+                let mut chunks =
+                    Chunks::new(stream.reader, self.part, self.letters, self.chunk_bytes);
+                while let Some(chunk) = chunks.next(std::mem::take(&mut queue.spare)) {
+                    take(chunk, queue)?;
+                }
+                Ok(())
             }
             Err(ReadFailure::Damaged(message)) => {
-                take(Chunk::Games(Vec::new(), FollowedBy::Damage(message)))
+                take(Chunk::Games(Vec::new(), FollowedBy::Damage(message)), queue)
             }
-            Err(ReadFailure::Unreadable(error)) => take(Chunk::Unreadable(error)),
+            Err(ReadFailure::Unreadable(error)) => take(Chunk::Unreadable(error), queue),
         }
     }
 
@@ -180,7 +201,11 @@ impl<'a, J: Job> Pipeline<'a, J> {
         mut hand_over: impl FnMut(Batch<J::Output>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut batch, mut weight, mut at) = (Vec::new(), 0, 0);
-        let mut separator = 0;
+        let (mut separator, mut locator, mut located) = (0, Locator::default(), 0);
+        let mut locate = |offset| {
+            locator.advance(&text[std::mem::replace(&mut located, offset)..offset]);
+            locator
+        };
         let mut reader = GameReader::new(Source { text, followed_by, letters: self.letters });
         reader.file = file;
         while at < text.len() {
@@ -203,13 +228,15 @@ impl<'a, J: Job> Pipeline<'a, J> {
                     (Some(BatchEntry::Game(output)), length)
                 }
             };
-            batch.extend(entry.map(|entry| (Span::new(at, at + length), entry)));
+            let entry = entry.or(J::WANTS_GAPS.then_some(BatchEntry::Gap));
+            batch.extend(entry.map(|entry| (Span::new(at, at + length), locate(at), entry)));
             at += length;
             if weight + size_of_val(batch.as_slice()) > BATCH_BYTES {
                 hand_over(std::mem::take(&mut batch))?;
                 weight = 0;
             }
         }
+        batch.push((Span::new(at, at), locate(at), BatchEntry::EndOfChunk));
         hand_over(batch)
     }
 }

@@ -4,10 +4,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 pub use crate::output::annotation::Severity;
-use crate::spelling::{folded, nearest};
+use crate::spelling::{folded, nearest, serde_as_text};
 
 macro_rules! rules {
     ($($severity:ident { $($rule:ident $name:literal $summary:literal $explanation:literal)* })*) => {
@@ -234,11 +232,7 @@ impl fmt::Display for Rule {
     }
 }
 
-impl Serialize for Rule {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
+serde_as_text!(Rule, str::parse::<Rule>);
 
 /// A name that no [`Rule`] has.
 #[derive(Debug, thiserror::Error)]
@@ -255,7 +249,10 @@ impl FromStr for Rule {
 
     fn from_str(typed: &str) -> Result<Self, UnknownRule> {
         let rules = Self::ALL.iter().copied();
-        let found = rules.clone().find(|rule| folded(rule.name()) == folded(typed));
+        // Folding is too slow for the findings that workers send.
+        let exact = rules.clone().find(|rule| rule.name() == typed);
+        let found =
+            exact.or_else(|| rules.clone().find(|rule| folded(rule.name()) == folded(typed)));
         found.ok_or_else(|| UnknownRule { nearest: nearest(typed, rules.map(Self::name)) })
     }
 }

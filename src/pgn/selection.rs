@@ -1,6 +1,7 @@
 //! Choosing games by their tags or their length, as in `WhiteElo>=2400`.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -9,7 +10,7 @@ use memchr::{memchr_iter, memmem};
 use super::date::Date;
 use super::text::layout;
 use super::{GameReader, Tags};
-use crate::spelling::nearest;
+use crate::spelling::{nearest, serde_as_text};
 
 const PLIES: &str = "plies";
 /// What a mistyped name is compared with. Any other tag may be tested too.
@@ -49,6 +50,8 @@ enum Operand {
 
 #[derive(Clone, Debug)]
 pub struct Condition {
+    /// As it was typed.
+    text: String,
     name: String,
     operator: Operator,
     operand: Operand,
@@ -101,9 +104,17 @@ impl FromStr for Condition {
             _ if is_numeric => return Err(BadCondition::NotANumber(name.into(), value.into())),
             _ => Operand::Text(value.to_lowercase()),
         };
-        Ok(Self { name: name.into(), operator, operand })
+        Ok(Self { text: text.into(), name: name.into(), operator, operand })
     }
 }
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+serde_as_text!(Condition, str::parse::<Condition>);
 
 fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
@@ -151,6 +162,22 @@ pub struct Selection(Vec<(Condition, AtomicBool)>);
 impl Selection {
     pub fn new(conditions: &[Condition]) -> Self {
         Self(conditions.iter().map(|one| (one.clone(), one.tests_plies().into())).collect())
+    }
+
+    pub(super) fn conditions(&self) -> Vec<Condition> {
+        self.0.iter().map(|(condition, _)| condition.clone()).collect()
+    }
+
+    /// For each condition, whether any game has had its tag.
+    pub(super) fn seen_tags(&self) -> Vec<bool> {
+        self.0.iter().map(|(_, seen)| seen.load(Relaxed)).collect()
+    }
+
+    /// Takes those of the same selection on other games.
+    pub(super) fn add_seen_tags(&self, elsewhere: &[bool]) {
+        for ((_, seen), &is_seen) in self.0.iter().zip(elsewhere) {
+            seen.fetch_or(is_seen, Relaxed);
+        }
     }
 
     /// A tag that no game had, and the name that may have been meant.

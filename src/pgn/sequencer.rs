@@ -5,8 +5,10 @@ use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
+use serde::{Deserialize, Serialize};
+
 use super::chunks::{Chunk, MAX_GAME_BYTES};
-use super::pipeline::Consumer;
+use super::pipeline::{CHUNK_BYTES, Consumer};
 use super::{Content, FollowedBy, Item, Rule, Severity, Span};
 use crate::input::{self, FileEncoding, Locator};
 
@@ -14,9 +16,12 @@ pub enum BatchEntry<T> {
     Game(T),
     RuledOut,
     Violation((Rule, Span, &'static str)),
+    Gap,
+    EndOfChunk,
 }
 
-pub type Batch<T> = Vec<(Span, BatchEntry<T>)>;
+/// Stretches of a chunk, each with a locator that has passed the chunk's text before it.
+pub type Batch<T> = Vec<(Span, Locator, BatchEntry<T>)>;
 
 /// What has been read and not yet handed on.
 pub enum Pending<T> {
@@ -28,8 +33,9 @@ pub enum Pending<T> {
 /// Takes the results in order, numbers games and lines, and hands each item to the consumer.
 pub struct Sequencer<'c, T> {
     pub pending: VecDeque<Pending<T>>,
+    /// The memory of a chunk that is done with.
+    pub spare: Vec<u8>,
     consume: Consumer<'c, T>,
-    wants_gaps: bool,
     file: FileSoFar,
 }
 
@@ -37,20 +43,32 @@ pub struct Sequencer<'c, T> {
 struct FileSoFar {
     name: String,
     encoding: FileEncoding,
-    games: u64,
-    locator: Locator,
-    /// How much of the current chunk the locator has passed.
-    located: usize,
-    /// How much of it has been handed on.
-    emitted: usize,
+    /// Its locator stands at the start of the current chunk.
+    extent: Extent,
     /// What the first text outside a game looks like.
     text: Option<&'static str>,
     has_error: bool,
 }
 
+/// How far some text goes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Extent {
+    pub games: u64,
+    pub locator: Locator,
+    /// Whether what follows it could not be read.
+    pub is_broken_off: bool,
+}
+
+impl Extent {
+    /// For this text and the `rest` together.
+    pub fn then(self, rest: Self) -> Self {
+        Self { games: self.games + rest.games, locator: self.locator.then(rest.locator), ..rest }
+    }
+}
+
 impl<'c, T> Sequencer<'c, T> {
-    pub fn new(consume: Consumer<'c, T>, wants_gaps: bool) -> Self {
-        Self { pending: VecDeque::new(), consume, wants_gaps, file: FileSoFar::default() }
+    pub fn new(consume: Consumer<'c, T>) -> Self {
+        Self { pending: VecDeque::new(), spare: Vec::new(), consume, file: FileSoFar::default() }
     }
 
     pub fn drain_to(&mut self, length: usize) -> io::Result<()> {
@@ -63,7 +81,10 @@ impl<'c, T> Sequencer<'c, T> {
                 }
                 Pending::Games(chunk, batches) => {
                     batches.iter().try_for_each(|batch| self.emit_batch(&chunk.0, batch))?;
-                    self.end_chunk(&chunk.0, &chunk.1)?;
+                    self.end_chunk(&chunk.1)?;
+                    self.keep_spare(
+                        Arc::into_inner(chunk).map(|(text, _)| text).unwrap_or_default(),
+                    );
                 }
                 Pending::Other(chunk) => self.emit_other(chunk)?,
             }
@@ -71,59 +92,67 @@ impl<'c, T> Sequencer<'c, T> {
         Ok(())
     }
 
-    fn next_game(&mut self) -> u64 {
-        self.file.games += 1;
-        self.file.games
+    pub fn extent(&self) -> Extent {
+        self.file.extent
     }
 
-    fn emit(&mut self, context: &[u8], span: Span, content: Content<T>) -> io::Result<()> {
-        self.emit_gap(context, span.start)?;
-        let file = &mut self.file;
-        file.emitted = span.end;
-        file.locator.advance(&context[file.located..span.start]);
-        file.located = span.start;
-        let FileSoFar { ref name, encoding, locator, .. } = *file;
-        (self.consume)(Item { file: name, encoding, context, span, locator, content })
-    }
-
-    fn emit_gap(&mut self, text: &[u8], end: usize) -> io::Result<()> {
-        match self.file.emitted {
-            start if self.wants_gaps && start < end => {
-                self.emit(text, Span::new(start, end), Content::Gap)
-            }
-            _ => Ok(()),
+    /// A huge game's memory is not kept.
+    pub fn keep_spare(&mut self, text: Vec<u8>) {
+        if text.capacity() <= 2 * CHUNK_BYTES {
+            self.spare = text;
         }
     }
 
+    fn next_game(&mut self) -> u64 {
+        self.file.extent.games += 1;
+        self.file.extent.games
+    }
+
+    fn emit(
+        &mut self,
+        context: &[u8],
+        span: Span,
+        within_chunk: Locator,
+        content: Content<T>,
+    ) -> io::Result<()> {
+        let FileSoFar { ref name, encoding, extent, .. } = self.file;
+        let locator = extent.locator.then(within_chunk);
+        (self.consume)(Item { file: name, encoding, context, span, locator, content })
+    }
+
     pub fn emit_batch(&mut self, text: &[u8], batch: Batch<T>) -> io::Result<()> {
-        batch.into_iter().try_for_each(|(span, entry)| {
+        for (span, locator, entry) in batch {
             let content = match entry {
                 BatchEntry::Game(output) => Content::Game(self.next_game(), output),
-                BatchEntry::RuledOut => {
-                    self.next_game();
-                    return Ok(());
-                }
                 BatchEntry::Violation((rule, within, message)) => {
                     self.file.text.get_or_insert_with(|| input::kind_of_text(span.of(text)));
                     self.file.has_error |= rule.severity() == Severity::Error;
                     Content::Violation(rule, within, message.to_owned())
                 }
+                BatchEntry::Gap => Content::Gap,
+                BatchEntry::RuledOut => {
+                    self.next_game();
+                    continue;
+                }
+                BatchEntry::EndOfChunk => {
+                    self.file.extent.locator = self.file.extent.locator.then(locator);
+                    continue;
+                }
             };
-            self.emit(text, span, content)
-        })
+            self.emit(text, span, locator, content)?;
+        }
+        Ok(())
     }
 
-    pub fn end_chunk(&mut self, text: &[u8], followed_by: &FollowedBy) -> io::Result<()> {
-        self.emit_gap(text, text.len())?;
-        self.file.emitted = 0;
-        self.file.locator.advance(&text[std::mem::take(&mut self.file.located)..]);
+    pub fn end_chunk(&mut self, followed_by: &FollowedBy) -> io::Result<()> {
         match followed_by {
             FollowedBy::Damage(message) => {
+                self.file.extent.is_broken_off = true;
                 self.emit_for_file(Rule::DamagedArchive, message.clone())
             }
-            FollowedBy::EndOfFile if self.file.games == 0 && !self.file.has_error => {
+            FollowedBy::EndOfFile if self.file.extent.games == 0 && !self.file.has_error => {
                 let what = self.file.text.unwrap_or("empty, or has only comments");
-                self.file.locator = Locator::default();
+                self.file.extent.locator = Locator::default();
                 self.emit_for_file(Rule::NotPgn, format!("the file holds no games: it is {what}"))
             }
             FollowedBy::EndOfFile | FollowedBy::MoreGames => Ok(()),
@@ -131,7 +160,8 @@ impl<'c, T> Sequencer<'c, T> {
     }
 
     fn emit_for_file(&mut self, rule: Rule, message: String) -> io::Result<()> {
-        self.emit(&[], Span::default(), Content::Violation(rule, Span::default(), message))
+        let content = Content::Violation(rule, Span::default(), message);
+        self.emit(&[], Span::default(), Locator::default(), content)
     }
 
     fn emit_other(&mut self, chunk: Chunk) -> io::Result<()> {
@@ -145,10 +175,14 @@ impl<'c, T> Sequencer<'c, T> {
                 (text, Content::Oversize(self.next_game(), message))
             }
             Chunk::OversizeRest(text) => (text, Content::OversizeRest),
-            Chunk::Unreadable(error) => (Vec::new(), Content::Unreadable(error)),
+            Chunk::Unreadable(error) => {
+                self.file.extent.is_broken_off = true;
+                (Vec::new(), Content::Unreadable(error))
+            }
             Chunk::Games(..) => unreachable!("games go to a worker"),
         };
-        self.emit(&text, Span::new(0, text.len()), content)?;
-        self.end_chunk(&text, &FollowedBy::MoreGames)
+        self.emit(&text, Span::new(0, text.len()), Locator::default(), content)?;
+        self.file.extent.locator.advance(&text);
+        Ok(())
     }
 }

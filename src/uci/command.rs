@@ -30,6 +30,13 @@ impl EngineCommand {
         std::iter::once(self.program.clone()).chain(in_games)
     }
 
+    /// The same command with more arguments.
+    pub fn with(&self, more: &[String]) -> Self {
+        let quoted = shlex::try_join(more.iter().map(String::as_str)).unwrap_or_default();
+        let arguments = [&self.arguments, more].concat();
+        Self { text: format!("{self} {quoted}"), program: self.program.clone(), arguments }
+    }
+
     pub(super) fn is_bare(&self) -> bool {
         self.program.parent() == Some(Path::new(""))
     }

@@ -22,7 +22,7 @@ impl EngineError {
     }
 }
 
-/// What went wrong. A `request` is the last line that the engine was sent.
+/// What went wrong. A `request` is the last line that the engine was sent, or empty for a script.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineFault {
     #[error(
@@ -33,24 +33,34 @@ pub enum EngineFault {
     NotFound,
     #[error("cannot be started: {0}; check that it is an executable program")]
     Unstartable(io::Error),
-    #[error("{} before it answered `{}`{}", ending(*.status), excerpt(.request), quoted(.stderr))]
+    #[error("{}{}{}", ending(*.status), about("before it answered", .request), quoted(.stderr))]
     Exited {
         request: String,
         /// Absent if it closed its output and lived on.
         status: Option<ExitStatus>,
         stderr: Vec<String>,
     },
-    #[error("was silent for {} after `{}`", seconds(*.limit), excerpt(.request))]
+    #[error("was silent for {}{}", seconds(*.limit), about("after", .request))]
     Silent { request: String, limit: Duration },
     #[error(
-        "did not answer `{}` within {}; the last line that it printed was `{}`",
-        excerpt(.request), seconds(*.limit), excerpt(.heard)
+        "did not{} within {}; the last line that it printed was `{}`",
+        if .request.is_empty() { " finish".into() } else { about("answer", .request) }, seconds(*.limit), excerpt(.heard)
     )]
     Unanswered { request: String, limit: Duration, heard: String },
     #[error("printed over {} bytes with no line break, which is not UCI", grouped(.0))]
     LineTooLong(usize),
-    #[error("gave an unusable answer to `{}`: {}", excerpt(.request), excerpt(.problem))]
+    #[error("gave an unusable answer{}: {}", about("to", .request), excerpt(.problem))]
     BadAnswer { request: String, problem: String },
+}
+
+impl EngineFault {
+    pub fn is_timeout(&self) -> bool {
+        matches!(self, Self::Silent { .. } | Self::Unanswered { .. })
+    }
+}
+
+fn about(words: &str, request: &str) -> String {
+    if request.is_empty() { String::new() } else { format!(" {words} `{}`", excerpt(request)) }
 }
 
 fn ending(status: Option<ExitStatus>) -> String {

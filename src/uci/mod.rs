@@ -89,6 +89,13 @@ impl Engine {
         Ok(Self { command: command.clone(), process, request: String::new(), heard: String::new() })
     }
 
+    /// Starts a program that takes its whole request from its arguments, and is sent nothing.
+    pub fn start_script(command: &EngineCommand) -> Result<Self, EngineError> {
+        let mut script = Self::start(command)?;
+        script.process.close_input();
+        Ok(script)
+    }
+
     /// Queues a line. If the engine is gone, the next read says so.
     pub fn send(&mut self, line: impl Into<String>) {
         let line = line.into();

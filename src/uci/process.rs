@@ -90,6 +90,10 @@ impl Process {
         }
     }
 
+    pub fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
     pub fn receive(&self, limit: Duration) -> Result<OutputLine, RecvTimeoutError> {
         self.stdout.recv_timeout(limit)
     }
@@ -139,7 +143,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit".to_owned());
-        self.stdin = None;
+        self.close_input();
         self.end();
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::{AddAssign, Index};
 
+use serde::{Deserialize, Serialize};
+
 use super::fix::Fix;
 use super::{GameReport, Options, Status};
 use crate::output::text::{counted, printable};
@@ -14,7 +16,7 @@ const MAX_SHOWN: u64 = 100;
 const MAX_KEPT: u64 = 100_000;
 
 /// A rule that is broken, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The rule that is broken.
@@ -46,7 +48,7 @@ impl Diagnostic {
 }
 
 /// Findings by severity.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts([u64; 3]);
 
 impl Counts {

@@ -3,16 +3,18 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use serde::{Deserialize, Serialize};
 use shakmaty::Outcome;
 
+use crate::pgn::remote::fields;
 use crate::pgn::{Annotations, FollowedBy, GameReader, PieceLetters, Source};
 
 /// A game in the export format.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Export {
     Ready(String),
     /// An export can be several times as long as its game, so a long one is never held in memory.
-    Deferred(Outcome, Vec<Annotations>),
+    Deferred(#[serde(with = "fields::outcome")] Outcome, Vec<Annotations>),
 }
 
 impl Export {

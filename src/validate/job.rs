@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::diagnostic::Diagnostics;
@@ -13,6 +14,7 @@ use super::fix::{self, Fix};
 use super::{Counts, Diagnostic, Game, Options, Status, result, tags};
 use crate::chess::{Ending, Position};
 use crate::input::Locator;
+use crate::pgn::remote::RemoteJob;
 use crate::pgn::{
     Annotations, Content, GameReader, Item, Job, Replayed, Reporter, Rule, Slips, Span,
 };
@@ -22,7 +24,7 @@ const SEARCH_BYTES: usize = 1 << 18;
 const MAX_SEARCHES: usize = 10;
 
 /// The job of validating, and what to prepare besides the diagnostics.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Validator {
     pub options: Options,
     /// For the files that ignore further rules.
@@ -36,7 +38,7 @@ pub struct Validator {
 }
 
 /// What was found in one game, or in the text between two.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct GameReport {
     /// The game's number and first line, once they are known.
     pub place: Option<(u64, u64)>,
@@ -51,6 +53,8 @@ pub struct GameReport {
     pub details: Option<Box<Game>>,
     /// These two are present only for a valid game.
     pub export: Option<Export>,
+    /// It is never sent, since only one machine can compare all the games.
+    #[serde(skip)]
     pub(super) record: Option<Box<Record>>,
 }
 
@@ -116,6 +120,29 @@ impl Job for Validator {
             + export
             + record
             + report.heading.len()
+    }
+}
+
+impl RemoteJob for Validator {
+    const NAME: &str = "validate";
+
+    fn for_file(&self, file: &str) -> Self {
+        Self {
+            options: self.options_for(file).clone(),
+            options_by_file: FxHashMap::default(),
+            wants_details: self.wants_details.clone(),
+            wants_export: self.wants_export.clone(),
+            ..*self
+        }
+    }
+
+    fn copies_games(&self) -> bool {
+        self.wants_export.is_some()
+    }
+
+    fn needs_text(report: &GameReport) -> bool {
+        let is_deferred = matches!(report.export, Some(Export::Deferred(..)));
+        !report.diagnostics.is_empty() || report.status != Status::Valid || is_deferred
     }
 }
 

@@ -19,6 +19,7 @@ mod tags;
 
 use std::io::{self, Read};
 
+use serde::{Deserialize, Serialize};
 use shakmaty::Outcome;
 
 pub(crate) use self::baseline::{Baseline, KnownFinding};
@@ -32,6 +33,7 @@ pub(crate) use self::rejects::Rejects;
 pub(crate) use self::report::{Format, InContext, Row, Totals};
 pub(crate) use self::statistics::Statistics;
 use crate::pgn::Pipeline;
+use crate::pgn::remote::fields;
 pub use crate::pgn::{BadLetters, PieceLetters, Rule, Severity, UnknownRule};
 use crate::spelling::keyword;
 
@@ -66,7 +68,7 @@ pub fn check(mut pgn: impl Read, options: &Options) -> io::Result<Validation> {
 }
 
 /// How games are read, and which rules are reported.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     /// Whether rules of style are reported too.
@@ -109,7 +111,7 @@ impl Validation {
 }
 
 /// A game that has been checked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Game {
     /// Its number, counting from 1.
@@ -125,6 +127,7 @@ pub struct Game {
     /// The Date tag, likewise.
     pub date: String,
     /// The result after the moves, or else in the Result tag.
+    #[serde(with = "fields::any_outcome")]
     pub result: Option<Outcome>,
     /// How much of the main line could be played. Absent if it has no position to start from.
     pub plies: Option<u32>,

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 use shakmaty::Outcome;
 
-use super::fix::Fix;
+use super::fix::{Edit, Fix};
 use super::{Counts, Diagnostic, Duplicate, GameReport, Status};
 use crate::input::{decode, is_line_end};
 use crate::output::annotation::{Annotation, write_json_line};
@@ -50,7 +50,32 @@ struct JsonLine<'a> {
     #[serde(flatten)]
     annotation: Annotation<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<&'a Fix>,
+    fix: Option<JsonFix<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonFix<'a> {
+    safe: bool,
+    edits: Vec<JsonEdit<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonEdit<'a> {
+    line: u64,
+    column: u64,
+    end_line: u64,
+    end_column: u64,
+    replacement: &'a str,
+}
+
+impl<'a> JsonFix<'a> {
+    fn of(fix: &'a Fix) -> Self {
+        let edits = fix.edits.iter().map(|edit| {
+            let &Edit { line, column, end_line, end_column, ref replacement, .. } = edit;
+            JsonEdit { line, column, end_line, end_column, replacement }
+        });
+        Self { safe: fix.is_safe, edits: edits.collect() }
+    }
 }
 
 impl InContext<'_> {
@@ -69,9 +94,10 @@ impl InContext<'_> {
             }
             // The last two are whole documents, in which a finding cannot stand alone.
             Format::Concise | Format::Sarif | Format::Junit => annotation.write_concise(out),
-            Format::Json => {
-                write_json_line(&JsonLine { annotation, fix: self.finding.fix.as_ref() }, out)
-            }
+            Format::Json => write_json_line(
+                &JsonLine { annotation, fix: self.finding.fix.as_ref().map(JsonFix::of) },
+                out,
+            ),
             Format::Github => annotation.write_github(out),
         }
     }
@@ -110,6 +136,11 @@ impl InContext<'_> {
         let (before, rest) = self.context.split_at(self.offset + start);
         let before = &before[before.len().saturating_sub(2 * REACH)..];
         let before = before.rsplit(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        // A chunk may start with a game and so lack its indent, and must look the same as any other.
+        let indent = before.len().checked_sub(start).map(|length| before.split_at(length));
+        let before = indent
+            .filter(|(indent, _)| indent.trim_ascii().is_empty())
+            .map_or(before, |(_, game)| game);
         let rest = rest[..rest.len().min(3 * REACH)].split(|&byte| is_line_end(byte)).next();
         let rest = rest.unwrap_or_default();
         let (marked, after) = rest.split_at((end - start).min(rest.len()));

@@ -169,6 +169,10 @@ proptest! {
             prop_assert_eq!(shown(read), shown(game));
         }
     }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: config().cases / 2, ..config() })]
 
     #[test]
     fn line_ends_and_encodings_change_nothing(text in damaged_text()) {

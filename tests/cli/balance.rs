@@ -4,6 +4,9 @@ use crate::folder::start_and_wait;
 use crate::harness::{BINARY, Scratch, rows, run};
 use crate::simulate::number;
 
+/// Such rules leave few formations to search.
+pub const FEW_BACKS: &str = "--offense-backs N --defense-backs N";
+
 const PLAYS: &str = "\
 name,side,pieces
 <script>alert(1)</script>,offense,Kd2 Ra4 Rg4 Be2 Nc3 Ne3 b4 c4 d4 e4 f4
@@ -14,7 +17,8 @@ base,defense,Kd6 Ra6 Rg6 Bf7 Nc7 Ne7 b5 c5 d5 e5 f5
 
 #[test]
 fn a_killed_study_carries_on_through_a_runner_to_the_same_bytes() {
-    let (scratch, command) = (Scratch::new(), "balance --bot greedy --claim first-move");
+    let scratch = Scratch::new();
+    let command = &format!("balance --bot search --budgets 1,2 --claim first-move {FEW_BACKS}");
     let whole = scratch.run(&format!("{command} --out whole")).exits(0);
     let drives = rows(&scratch.read("whole/drives.csv")).len();
     assert!(whole.stderr.replace(',', "").contains(&format!("will play {drives} drives")));
@@ -33,13 +37,60 @@ fn a_killed_study_carries_on_through_a_runner_to_the_same_bytes() {
         .iter()
         .map(|row| format!("{} {}", row["claim"], row["setting"]))
         .collect();
-    let headline = ["equilibrium", "defense-last", "offense-last", "random"]
+    let headline = ["equilibrium", "defense-last", "offense-last", "random", "equilibrium"]
         .map(|setting| format!("defense-advantage {setting}"));
-    assert_eq!(
-        settings,
-        [&headline[..], &["first-move equilibrium".into(), "first-move random".into()]].concat()
-    );
-    assert_the_mixes_solve_the_matrix(&scratch);
+    let others = ["small-advantage equilibrium", "first-move equilibrium", "first-move random"];
+    assert_eq!(settings, [&headline[..], &others.map(String::from)].concat());
+
+    let (ladder, verdicts) =
+        (rows(&scratch.read("run/ladder.csv")), rows(&scratch.read("run/verdicts.csv")));
+    assert_eq!([&ladder[0]["bot"], &ladder[1]["bot"]], ["search:1", "search:2"]);
+    assert_eq!(ladder[1]["touchdown_rate"], verdicts[0]["estimate"]);
+    for rung in &ladder {
+        let figures = ["ci_low", "defense_reply", "touchdown_rate", "offense_reply", "ci_high"];
+        assert!(figures.map(|column| number(rung, column)).is_sorted(), "{rung:?}");
+    }
+    assert!(whole.stdout.contains("levelled off"), "{}", whole.stdout);
+    assert_stopped_drives_are_marked(&scratch, &whole.stdout);
+}
+
+fn assert_stopped_drives_are_marked(scratch: &Scratch, summary: &str) {
+    let drives = rows(&scratch.read("run/drives.csv"));
+    let stopped: Vec<_> = drives.iter().filter(|drive| drive["stopped_early"] == "yes").collect();
+    assert!(stopped.iter().all(|drive| drive["called"] == drive["outcome"]));
+    assert!(summary.replace(',', "").contains(&format!("stopped {} drives early", stopped.len())));
+    let audited = drives.iter().filter(|drive| !drive["called"].is_empty()).count() - stopped.len();
+    assert!((stopped.len() / 30..stopped.len() / 12).contains(&audited), "{audited}");
+    scratch.run(&format!("analyse run --drive {} --nodes 10", stopped[0]["drive"])).exits(0);
+}
+
+#[test]
+fn budgets_that_make_no_ladder_are_refused_before_any_work() {
+    for (flags, cause) in [
+        ("--budgets 300,100", "must rise"),
+        ("--budgets 300,300", "must rise"),
+        ("--budgets 0,300", "whole numbers"),
+        ("--budgets 1,000,3,000", "commas only between"),
+        ("--budgets 10,300 --bot greedy", "no budget"),
+        ("--budgets 10,300 --bot uci", "cannot play as `uci:10`"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.run(&format!("balance {flags} --out run")).exits(2).says(cause);
+        assert!(!scratch.path("run").exists(), "{flags}");
+    }
+}
+
+#[test]
+fn a_counter_is_legal_ranked_and_the_same_on_any_threads() {
+    let (scratch, command) = (Scratch::new(), "formations counter blitz --bot search:2");
+    let done = scratch.run(&format!("{command} --csv replies.csv")).exits(0);
+    done.prints("18,480 offenses").prints("a b c d e f g h");
+    let csv = scratch.read("replies.csv");
+    let rates: Vec<f64> = rows(&csv).iter().map(|row| -number(row, "touchdown_rate")).collect();
+    assert!(rates.is_sorted() && rates[0] < -0.8, "{csv}");
+    assert_eq!(scratch.run(&format!("{command} --csv - --threads 1")).stdout, csv);
+    scratch.run("formations check replies.csv").exits(0).prints("5 legal offenses");
+    run("formations counter blizt").exits(2).says("did you mean `blitz`?");
 }
 
 /// What the offense's mix guarantees is what the defense's mix concedes.
@@ -70,21 +121,18 @@ fn a_designers_list_is_ranked_and_its_names_stay_text() {
     let scratch = Scratch::new();
     let done = scratch
         .write("plays.csv", PLAYS)
-        .run("balance --bot search:10 --formations plays.csv --claim all --out run");
-    done.exits(0).prints("ranking, best first");
+        .run("balance --bot search:3 --formations plays.csv --claim all --out run");
+    done.exits(0).prints("ranking, best first").prints("not about the whole game");
     assert_the_mixes_solve_the_matrix(&scratch);
     assert_eq!(rows(&scratch.read("run/matrix.csv")).len(), 4);
     assert_eq!(rows(&scratch.read("run/equilibrium.csv"))[1]["formation"], "'=wide");
     let verdicts = rows(&scratch.read("run/verdicts.csv"));
-    assert_eq!(verdicts.chunk_by(|a, b| a["claim"] == b["claim"]).count(), 7);
+    assert_eq!(verdicts.chunk_by(|a, b| a["claim"] == b["claim"]).count(), 8);
 
     let page = scratch.read("run/report.html");
     assert!(page.contains("&#60;script&#62;alert(1)"));
-    assert!(
-        ["<script", "http", "src="]
-            .iter()
-            .all(|risk| !page.replace("http-equiv", "").contains(risk))
-    );
+    assert_eq!(page.matches("<script").count(), 1);
+    assert!(["http", "src="].iter().all(|risk| !page.replace("http-equiv", "").contains(risk)));
     scratch.run("formations check run/equilibrium.csv").exits(0).prints("2 legal offenses");
 }
 
@@ -112,4 +160,16 @@ fn a_runner_that_fails_or_cheats_is_not_believed() {
             .exits(2)
             .says(complaint);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_runner_that_knows_only_drives_leaves_the_scouting_here() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "runner.sh",
+        "cat > batch.json; grep -q '\"plan\"' batch.json && \"$1\" batch < batch.json",
+    );
+    let flags = format!("--bot random {FEW_BACKS} --runner \"sh runner.sh '{BINARY}'\"");
+    scratch.run(&format!("balance {flags}")).exits(0).says("cannot scout");
 }

@@ -44,7 +44,7 @@ fn change_fingerprint(scratch: &Scratch, folder: &str) {
 
 #[test]
 fn a_killed_run_carries_on_to_the_same_bytes_and_a_second_process_is_refused() {
-    let (scratch, command) = (Scratch::new(), "match search:300 search:200 --drives 400 --pgn");
+    let (scratch, command) = (Scratch::new(), "match search:100 search:50 --drives 400 --pgn");
     let mut child = start_and_wait(&scratch, command, 2_000);
     scratch.run(&format!("{command} --out run")).exits(2).says("another process is using run");
     child.kill().unwrap();
@@ -146,7 +146,10 @@ fn another_run_is_refused_and_fresh_replaces_only_a_runs_own_files() {
         .says("differs in seed");
     scratch.run("simulate --bot random --drives 4 --out run --fresh").exits(0);
     let names: Vec<String> = scratch.contents("run").into_keys().collect();
-    assert_eq!(names, [".lock", "drives.csv", "notes.txt", "run.json", "summary.csv"]);
+    assert_eq!(
+        names,
+        [".lock", "drives.csv", "notes.txt", "report.html", "run.json", "summary.csv"]
+    );
     scratch
         .write("mine/summary.csv", "mine")
         .run("simulate --out mine")
@@ -255,6 +258,15 @@ fn format_2_folders_open_whole() {
     for (name, words) in [("changes", "goal-rank=7"), ("position", "Kd3 d4 against Kd7")] {
         let report = format!("report '{}'", stored.join(name).display());
         Scratch::new().run(&report).exits(0).prints("4 drives").prints(words);
+    }
+}
+
+#[test]
+fn format_3_folders_open_whole() {
+    let stored = project_path("tests/fixtures/runs/format-3");
+    for (name, words) in [("balance", "solved anew for"), ("rebalance", "--goal-rank 7")] {
+        let report = format!("report '{}'", stored.join(name).display());
+        Scratch::new().run(&report).exits(0).prints(words);
     }
 }
 

@@ -18,6 +18,26 @@ fn a_pair_is_drawn_in_either_order() {
 }
 
 #[test]
+fn what_show_prints_reads_back() {
+    for names in ["trips", "blitz", "trips blitz", "trips blitz --quarterback under-center"] {
+        let shown = run(&format!("formations show {names}")).exits(0).stdout;
+        let rules = names.find("--").map_or("", |flag| &names[flag..]);
+        let again = run(&format!("formations show '{shown}' {rules}")).exits(0).stdout;
+        assert_eq!(again, shown.replace(" trips", "").replace(" blitz", ""));
+    }
+}
+
+#[test]
+fn drives_are_headed_by_names() {
+    let (scratch, trips) = (Scratch::new(), "'Ke2, Rb4, Rh4, Be1, Nf3, Ng2, c4-g4'");
+    scratch.run(&format!("simulate --offense {trips} --bot greedy --drives 1 --pgn --out run"));
+    assert!(scratch.read("run/drives.pgn").starts_with("[Event \"trips against random\"]"));
+    scratch.run("analyse run --drive 1 --nodes 10").prints("Drive 1, trips against random,");
+    let pairing = format!("analyse --offense {trips} --defense blitz --nodes 10");
+    scratch.run(&pairing).prints("trips against blitz under");
+}
+
+#[test]
 fn an_unknown_name_suggests_the_nearest() {
     run("formations show blizt").exits(2).says("did you mean `blitz`?");
     run("simulate --offense blitz").exits(2).says("a formation of the defense, not of the offense");
@@ -55,4 +75,29 @@ fn a_sample_is_a_formations_file_and_repeats_with_its_seed() {
         .exits(2)
         .says("both an input");
     assert_eq!(rows(&scratch.read("drawn.csv")).len(), 40);
+}
+
+#[test]
+fn csv_keeps_a_copy_of_a_designers_formations_and_of_no_others() {
+    let (scratch, own) = (Scratch::new(), "name,pieces\nmine,Ke2 Rb4 Rh4 Be1 Nf3 Ng2 c4-g4\n");
+    scratch.write("in/plays.csv", own);
+    scratch.run("formations list --csv in/plays.csv").exits(0).says("--formations reads a file");
+    for command in ["sample", "sample --seed 2", "list"] {
+        scratch.run(&format!("formations {command} --csv in/plays.csv")).exits(0);
+    }
+    let names: Vec<String> = scratch.contents("in").into_keys().collect();
+    assert_eq!(names.len(), 2, "{names:?}");
+    assert_eq!(scratch.read(&format!("in/{}", names[1])), own);
+}
+
+#[test]
+fn a_word_that_is_no_one_formation_gets_its_remedy() {
+    for (command, remedy) in [
+        ("formations counter random", "needs a name or a piece list"),
+        ("formations show plays.csv", "with --formations"),
+        ("simulate --offence trips,jumbo", "one name at a time"),
+        ("analyse run/drives.csv --drive 1", "the run's folder"),
+    ] {
+        Scratch::new().run(command).exits(2).says(remedy);
+    }
 }

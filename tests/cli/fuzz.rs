@@ -172,6 +172,8 @@ proptest! {
             ("format-1/simulate", "drives.csv"),
             ("format-1/simulate", "drives.csv.part"),
             ("format-1/match", "run.json"),
+            ("format-3/balance", "study.json"),
+            ("format-3/rebalance", "study.json"),
             ("format-2/changes", "run.json"),
             ("format-2/position", "run.json"),
             ("format-2/position", "drives.csv"),
@@ -187,7 +189,7 @@ proptest! {
             manifest["checksum"] = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&drives)).into();
             scratch.write("run/run.json", manifest.to_string());
         }
-        assert_is_answer(&scratch.run("report run"));
+        assert_is_answer(&scratch.run("report run --html page"));
         assert_is_answer(&scratch.run("merge run --out whole --pgn"));
     }
 

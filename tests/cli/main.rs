@@ -16,7 +16,11 @@ mod fuzz;
 #[cfg(unix)]
 mod manual;
 mod r#match;
+mod page;
+#[cfg(unix)]
+mod parts;
 mod perft;
+mod rebalance;
 mod rule_changes;
 mod rules;
 mod simulate;

@@ -44,7 +44,7 @@ fn each_bot_beats_the_one_below_it() {
 fn habits(flag: &str, style: &str) -> (f64, f64) {
     let scratch = Scratch::new();
     scratch
-        .run(&format!("simulate --bot search:200 {flag} {style}:200 --drives 150 --out run"))
+        .run(&format!("simulate --bot search:100 {flag} {style}:100 --drives 150 --out run"))
         .exits(0);
     let (mut ranks, mut captures) = (0.0, 0.0);
     let drives = rows(&scratch.read("run/drives.csv"));
@@ -67,15 +67,14 @@ fn habits(flag: &str, style: &str) -> (f64, f64) {
 
 #[test]
 fn the_styles_do_what_their_names_say() {
-    let [rusher, plain, plodder] =
-        ["rusher", "search", "plodder"].map(|style| habits("--offense-bot", style).0);
-    assert!(rusher > plain + 0.2 && plain > plodder + 0.2, "ranks {rusher}, {plain}, {plodder}");
+    let (rank, captures) = habits("--offense-bot", "search");
+    let [rusher, plodder] = ["rusher", "plodder"].map(|style| habits("--offense-bot", style).0);
+    assert!(rusher > rank + 0.2 && rank > plodder + 0.2, "ranks {rusher}, {rank}, {plodder}");
     for flag in ["--offense-bot", "--defense-bot"] {
-        let [trader, plain, keeper] =
-            ["trader", "search", "keeper"].map(|style| habits(flag, style).1);
+        let [trader, keeper] = ["trader", "keeper"].map(|style| habits(flag, style).1);
         assert!(
-            trader > plain + 0.2 && plain > keeper + 0.2,
-            "captures {trader}, {plain}, {keeper}"
+            trader > captures + 0.2 && captures > keeper + 0.2,
+            "captures {trader}, {captures}, {keeper}"
         );
     }
 }
@@ -150,7 +149,7 @@ fn fairy_stockfish_plays_both_readings_with_variety_and_repeatably() {
             let flags = format!("--touchdown {reading} --threads {threads} --out {threads}");
             scratch
                 .run(&format!(
-                    "simulate --bot uci:500 --offense trips --defense base --drives 12 {flags}"
+                    "simulate --bot uci:200 --offense trips --defense base --drives 12 {flags}"
                 ))
                 .exits(0);
         }

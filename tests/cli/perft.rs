@@ -133,11 +133,17 @@ fn bad_input_is_refused_with_its_cause() {
         ("99999999999", "from 0 to 255"),
         ("100", "use a smaller depth"),
         ("255 --variant antichess", "use a smaller depth"),
-        ("1 --fen '4k3/8/8/8/8/8/8/4K3 w K -'", "wrong --fen: the castling field"),
+        ("1 --fen '4k3/8/8/8/8/8/8/4K3 w - e6'", "wrong --fen: the en passant field"),
+        ("1 --variant chess --fen '4k3/8/8/8/8/8/8/1K5R w H -'", "use `--variant chess960`"),
+        ("1 --fen '8/8/8/8/8/3K4/8/8 w - -'", "add `--variant football`"),
+        ("30 --random 5 --script true", "lower it"),
+        ("--random 5", "--engine"),
+        ("1 --format junit", "checks nothing"),
+        ("1 --format json --csv -", "both want standard output"),
         ("1 --variant football --fen '8/8 w - -'", "wrong --fen: the placement field"),
         ("1 --moves 'e2e4 e2e4'", "move 2, `e2e4`, is not a legal move"),
         ("1 --variant atomik", "did you mean `atomic`"),
-        ("1 --suite builtin", "cannot be used with"),
+        ("--divide --suite builtin", "cannot be used with"),
         ("0 --engine stockfish", "depth 0 tests nothing"),
     ] {
         run(&format!("perft {arguments}")).exits(2).says(cause);
@@ -145,15 +151,39 @@ fn bad_input_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_suite_means_its_castling_rights() {
-    let suite =
-        "8/8/8/4B2b/6nN/8/5P2/2R1K2k w Q - ;D1 34\nr2r3k/p7/3p4/8/8/P6P/8/R3K2R b KQq - ;D2 206";
-    Scratch::new().write("s.epd", suite).run("perft --suite s.epd").exits(0);
-}
-
-#[test]
 fn stale_castling_rights_are_dropped_as_validate_drops_them() {
     run("perft 1 --fen 'r2k3r/pppp1ppp/8/8/8/8/PPPP1PPP/R3K2R b KQkq -'")
         .prints("Nodes searched: 22")
         .says("add `--variant chess960`");
+}
+
+#[test]
+fn chess_is_never_counted_as_chess960_when_it_is_asked_for() {
+    let count = |flags| run(&format!("perft 1 -q --fen '4k3/8/8/8/8/8/8/4K1R1 w K -' {flags}"));
+    count("--variant chess").prints("Nodes searched: 14").says("dropped");
+    count("").prints("Nodes searched: 15").says("Chess960");
+    count("--format json").prints(r#""nodes":15,"variant":"chess960""#);
+}
+
+#[test]
+fn two_formations_get_a_hint_of_football() {
+    let fen = "--fen '8/2n2n2/r2kb1r1/1ppppp2/RPPPPPR1/7B/2NKN3/8 w - -'";
+    run(&format!("perft 1 {fen}")).exits(0).says("add `--variant football`");
+    let suite = format!("{} ;D1 35", fen.split('\'').nth(1).unwrap());
+    Scratch::new()
+        .write("s.epd", suite)
+        .run("perft --suite s.epd")
+        .says("add `--variant football`");
+    assert_eq!(run(&format!("perft 1 -q --variant chess {fen}")).stderr, "");
+}
+
+#[test]
+fn vectors_depend_on_the_seed_alone() {
+    let vectors = |flags: &str| run(&format!("vectors {flags}")).exits(0).stdout;
+    let first = vectors("--count 10 --threads 1");
+    assert_eq!(first.lines().count(), 10);
+    assert!(vectors("--count 20 --threads 3").starts_with(&first));
+    assert_ne!(vectors("--count 10 --seed 2"), first);
+    assert!(vectors("--count 2 --variant football").starts_with(r#"{"variant":"football""#));
+    assert_eq!(Scratch::new().run_unread("vectors --count 4000000000").status, Some(0));
 }

@@ -49,19 +49,19 @@ pub struct View {
 }
 
 impl View {
-    #[inline]
+    #[inline(always)]
     pub fn from(quarterback: Square) -> Self {
         let mirror = if quarterback.file() as usize >= 4 { 7 } else { 0 };
         Self { mirror, quarterback: quarterback as usize ^ mirror }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn square(self, square: Square) -> usize {
         square as usize ^ self.mirror
     }
 
     /// One of the [`OFFSETS`].
-    #[inline]
+    #[inline(always)]
     pub fn offset(self, square: Square) -> usize {
         let at = self.square(square);
         let ahead = (at / 8 + 2).saturating_sub(self.quarterback / 8).min(8);
@@ -69,7 +69,7 @@ impl View {
     }
 
     /// The two features that say where a man stands.
-    #[inline]
+    #[inline(always)]
     pub fn man(self, side: Side, role: Role, square: Square) -> [u16; 2] {
         let kind = kind(side, role);
         [
@@ -80,18 +80,29 @@ impl View {
 }
 
 /// One of the [`KINDS`].
-#[inline]
+#[inline(always)]
 pub fn kind(side: Side, role: Role) -> usize {
     side as usize * 6 + role as usize - 1
 }
 
-#[inline]
+#[inline(always)]
 fn role_on(position: &Position, square: Square) -> Role {
     position.role_at(square).unwrap_or(Role::Pawn)
 }
 
+/// Positions with the same key have the same features, under the same rules.
+#[inline(always)]
+pub fn key(position: &Position) -> u64 {
+    position.key() ^ clock(position) as u64
+}
+
+#[inline(always)]
+fn clock(position: &Position) -> usize {
+    (position.quiet_plies() as usize / 10).min(9)
+}
+
 /// Lists where every man stands.
-#[inline]
+#[inline(always)]
 pub fn placement(position: &Position, view: View, features: &mut Features) {
     for side in Side::BOTH {
         for square in position.men(side) {
@@ -103,7 +114,7 @@ pub fn placement(position: &Position, view: View, features: &mut Features) {
 }
 
 /// Lists the rest, which follows from the attacks and is found afresh for each position.
-#[inline]
+#[inline(always)]
 pub fn tactics(
     position: &Position,
     control: &Control,
@@ -146,14 +157,14 @@ pub fn tactics(
     let to_go = (goal - control.quarterback.rank()).max(0) as usize;
     push(ROUTE + to_go * ROUTES + route(position, control, goal));
     push(DOORWAY + to_go.clamp(1, 5).saturating_sub(1) * DOORWAYS + doorway(position, control));
-    if position.quiet_plies() >= 10 {
-        push(CLOCK + (position.quiet_plies() as usize / 10).min(9));
+    if clock(position) > 0 {
+        push(CLOCK + clock(position));
     }
     rules(position, control, readings, features);
 }
 
 /// Lists what tells the network that the rules are not the default ones.
-#[inline]
+#[inline(always)]
 fn rules(position: &Position, control: &Control, readings: Readings, features: &mut Features) {
     let mut push = |feature: usize| features.push(feature as u16);
     if safe_rank(readings) != Rank::Seventh {
@@ -177,13 +188,13 @@ fn rules(position: &Position, control: &Control, readings: Readings, features: &
 }
 
 /// A binary digit for each set: whether the square is in it.
-#[inline]
+#[inline(always)]
 fn digits<const N: usize>(sets: [Bitboard; N], square: Square) -> usize {
     sets.into_iter().fold(0, |digits, set| digits * 2 + usize::from(set.contains(square)))
 }
 
 /// One of the [`KING_DANGERS`].
-#[inline]
+#[inline(always)]
 fn danger(position: &Position, control: &Control, side: Side, king: Square) -> usize {
     let theirs = control.by(!side);
     let safe = !(control.by(side).all | position.men(!side));
@@ -199,7 +210,7 @@ fn danger(position: &Position, control: &Control, side: Side, king: Square) -> u
 }
 
 /// The pawns that no enemy pawn can stop.
-#[inline]
+#[inline(always)]
 fn passed_pawns(position: &Position, side: Side) -> Bitboard {
     let enemies = position.men(!side) & position.by_role(Role::Pawn);
     let step = side.color().fold_wb(-8, 8);
@@ -212,7 +223,7 @@ fn passed_pawns(position: &Position, side: Side) -> Bitboard {
 
 /// A passed pawn's steps to go, whether the next is contested or supported, and whether the other
 /// side's king is near enough to catch him.
-#[inline]
+#[inline(always)]
 fn pawn_race(position: &Position, control: &Control, side: Side, pawn: Square) -> usize {
     let back = side.color().fold_wb(-8, 8);
     let contested = (position.occupied() | control.by(!side).all).shift(back);
@@ -226,7 +237,7 @@ fn pawn_race(position: &Position, control: &Control, side: Side, pawn: Square) -
 
 /// The race: how many steps the quarterback needs over squares that are not attacked now, or else
 /// how far short he is cut off.
-#[inline]
+#[inline(always)]
 fn route(position: &Position, control: &Control, goal: Rank) -> usize {
     let open = control.open_field(position, Side::Offense);
     let mut reached = Bitboard::from(control.quarterback);
@@ -244,7 +255,7 @@ fn route(position: &Position, control: &Control, goal: Rank) -> usize {
 }
 
 /// The three squares ahead of the quarterback, as digits in base three. The edge counts as held.
-#[inline]
+#[inline(always)]
 fn doorway(position: &Position, control: &Control) -> usize {
     let (file, rank) = control.quarterback.coords();
     let outward = if file as usize >= 4 { 1 } else { -1 };

@@ -1,5 +1,6 @@
 //! What a position is worth: material and the quarterback's progress, corrected by a network.
 
+mod cache;
 pub mod features;
 pub mod move_features;
 mod network;
@@ -7,6 +8,7 @@ mod network;
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role};
 
+use self::cache::Cache;
 use self::features::{Features, View};
 use self::move_features::{MoveDescriber, MoveFeatures};
 pub use self::network::Inference;
@@ -30,12 +32,38 @@ const TRADE_DIVISOR: Score = 8;
 /// The most that a seed adds to or takes from an evaluation: a sixth of a pawn.
 const NOISE: Score = 16;
 
+/// Few enough to stay in the processor's own cache. Longer lists of moves are ranked every time.
+const CACHED_VALUES: usize = 4_096;
+const CACHED_RANKINGS: usize = 512;
+const CACHED_MOVES: usize = 60;
+
 /// What is kept of a position, so that the next one costs only the men that moved.
 #[derive(Clone, Copy, Debug, Default)]
 struct Frame {
     accumulator: Accumulator,
     /// The offense's lead.
     material: Score,
+    /// Whether the accumulator knows more than where the men stand, as it must to rank moves.
+    is_complete: bool,
+}
+
+impl Frame {
+    /// Returns the network's share of the score for the offense.
+    fn complete(
+        &mut self,
+        inference: Inference,
+        position: &Position,
+        control: &Control,
+        readings: Readings,
+    ) -> Score {
+        let mut tactics = Features::new();
+        inference.accelerate(
+            #[inline(always)]
+            || features::tactics(position, control, readings, &mut tactics),
+        );
+        self.is_complete = true;
+        inference.value(position.turn(), &tactics, &mut self.accumulator)
+    }
 }
 
 /// One bot's view of the positions along a line of play.
@@ -44,12 +72,14 @@ pub struct Evaluator {
     pub inference: Inference,
     pub style: Style,
     /// For the noise that gives drives their variety, if any is wanted.
-    pub seed: Option<Seed>,
+    seed: Option<Seed>,
     readings: Readings,
     /// The side that the bot plays, whose taste the style is.
     side: Side,
     /// One for each ply from the root.
     frames: Vec<Frame>,
+    values: Cache<Score>,
+    ranks: Cache<[i16; CACHED_MOVES]>,
 }
 
 impl Evaluator {
@@ -62,7 +92,16 @@ impl Evaluator {
             readings: Readings::default(),
             side: Side::Offense,
             frames: vec![Frame::default(); plies + 1],
+            values: Cache::new(CACHED_VALUES, 0),
+            ranks: Cache::new(CACHED_RANKINGS, [0; _]),
         }
+    }
+
+    /// Forgets the positions seen so far, as it must before the rules change.
+    pub fn reset(&mut self, seed: Option<Seed>) {
+        self.seed = seed;
+        self.values.clear();
+        self.ranks.clear();
     }
 
     /// Starts a line here, and returns the position's worth to the side to move.
@@ -98,7 +137,7 @@ impl Evaluator {
         control: &Control,
     ) -> Score {
         let view = View::from(control.quarterback);
-        let (mut added, mut tactics) = (Features::new(), Features::new());
+        let mut added = Features::new();
         let mut removed = ArrayVec::<[u16; 2], 2>::new();
         let (earlier, later) = self.frames.split_at_mut(ply);
         let base = match step {
@@ -118,14 +157,17 @@ impl Evaluator {
                 &Accumulator::EMPTY
             }
         };
-        features::tactics(position, control, self.readings, &mut tactics);
-        let update =
-            Update { base, added: &added, removed: removed.as_flattened(), tactics: &tactics };
         let frame = &mut later[0];
-        let learnt = self.inference.value(position.turn(), &update, &mut frame.accumulator);
+        let update = Update { base, added: &added, removed: removed.as_flattened() };
+        self.inference.place(&update, &mut frame.accumulator);
+        frame.is_complete = false;
+        let (learnt, is_known) = self.values.claim(features::key(position));
+        if !is_known {
+            *learnt = frame.complete(self.inference, position, control, self.readings);
+        }
         let material = frame.material;
 
-        let mut score = material + progress(control, self.readings) + learnt;
+        let mut score = material + progress(control, self.readings) + *learnt;
         if score < -HOPELESS {
             // Phased in, so that the score has no step.
             score = -HOPELESS - (4 * (-HOPELESS - score)).min(pursuit(position, control, material));
@@ -135,19 +177,36 @@ impl Evaluator {
     }
 
     /// Scores quiet moves of the position that was last evaluated at this ply, the likeliest highest.
+    /// A position must always come with the same list of moves.
     #[inline]
     pub fn rank_moves(
-        &self,
+        &mut self,
         ply: usize,
         position: &Position,
         control: &Control,
         moves: &[Move],
         scores: &mut [Score],
     ) {
-        let describer = MoveDescriber::new(position, control, self.readings);
+        let (ranks, is_known) = self.ranks.claim(features::key(position));
+        if is_known && moves.len() <= ranks.len() {
+            return scores.iter_mut().zip(ranks).for_each(|(score, rank)| *score = (*rank).into());
+        }
+        let frame = &mut self.frames[ply];
+        if !frame.is_complete {
+            frame.complete(self.inference, position, control, self.readings);
+        }
         let mut described = ArrayVec::<MoveFeatures, MAX_MOVES>::new();
-        described.extend(moves.iter().map(|&m| describer.features(m)));
-        self.inference.policy(position.turn(), &self.frames[ply].accumulator, &described, scores);
+        self.inference.accelerate(
+            #[inline(always)]
+            || {
+                let describer = MoveDescriber::new(position, control, self.readings);
+                for &m in moves {
+                    described.push(describer.features(m));
+                }
+            },
+        );
+        self.inference.policy(position.turn(), &frame.accumulator, &described, scores);
+        ranks.iter_mut().zip(scores).for_each(|(rank, score)| *rank = *score as i16);
     }
 
     /// What the style adds for the offense. A taste for trades is zero with half the men gone.
@@ -230,7 +289,7 @@ mod tests {
     const PLIES: usize = 80;
 
     /// The value of each position of a careless drive, and its moves' ranks. `fresh` starts a new
-    /// line at each, where otherwise one line is followed.
+    /// line at each, where otherwise one line is followed, and the answers come from the caches.
     fn judgements(inference: Inference, rules: &str, seed: u64, fresh: bool) -> Vec<Vec<Score>> {
         let readings = rules.parse().unwrap();
         let mut drive = Drive::new(Pair::example(readings).start(readings), readings);
@@ -239,15 +298,24 @@ mod tests {
         while drive.outcome().is_none() && all.len() < PLIES {
             let (position, control) = (drive.position(), Control::of(drive.position()));
             let ply = if fresh { 0 } else { all.len() };
-            let value = match &last {
-                Some((parent, m)) if !fresh => {
-                    evaluator.child(ply, (parent, *m), position, &control)
-                }
-                _ => evaluator.root(position, &control, readings),
-            };
             let moves = position.legal_moves(readings);
-            let mut scores = vec![value; moves.len() + 1];
-            evaluator.rank_moves(ply, position, &control, &moves, &mut scores[1..]);
+            let mut scores = vec![0; moves.len() + 1];
+            if fresh {
+                evaluator.reset(None);
+            }
+            let askings = if fresh { 1 } else { 2 };
+            for _ in 0..askings {
+                scores[0] = match &last {
+                    Some((parent, m)) if !fresh => {
+                        evaluator.child(ply, (parent, *m), position, &control)
+                    }
+                    _ => evaluator.root(position, &control, readings),
+                };
+            }
+            for _ in 0..askings {
+                scores[1..].fill(0);
+                evaluator.rank_moves(ply, position, &control, &moves, &mut scores[1..]);
+            }
             all.push(scores);
             let choose = if dice.coin() { simple::greedy } else { simple::random };
             let m = choose(&drive, &mut dice);

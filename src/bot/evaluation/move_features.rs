@@ -32,7 +32,7 @@ pub struct MoveDescriber<'a> {
 }
 
 impl<'a> MoveDescriber<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(position: &'a Position, control: &'a Control, readings: Readings) -> Self {
         let other = !position.turn();
         let theirs = |role| position.men(other) & position.by_role(role);
@@ -48,7 +48,7 @@ impl<'a> MoveDescriber<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn features(&self, m: Move) -> MoveFeatures {
         let (side, from, to) = (self.position.turn(), m.from(), m.to());
         let role = self.position.role_at(from).unwrap_or(Role::Pawn);

@@ -106,6 +106,15 @@ pub struct Accumulator {
 impl Accumulator {
     /// For a board with no men.
     pub const EMPTY: Self = Self { placement: [Lanes([0; _]); _], products: [0; _] };
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> [i16x32<S>; ROW] {
+        let mut sums = [i16x32::splat(simd, 0); ROW];
+        for (sum, lanes) in sums.iter_mut().zip(&self.placement) {
+            *sum = lanes.load(simd);
+        }
+        sums
+    }
 }
 
 /// How a position's features differ from those in an [`Accumulator`].
@@ -114,8 +123,6 @@ pub struct Update<'a> {
     pub base: &'a Accumulator,
     pub added: &'a [u16],
     pub removed: &'a [u16],
-    /// These count for this position only.
-    pub tactics: &'a [u16],
 }
 
 /// The network, and the instructions that it runs on.
@@ -147,10 +154,24 @@ impl Inference {
         levels.into_iter().filter_map(on).collect()
     }
 
-    /// Fills the accumulator, and returns the network's share of the score for the offense.
+    /// Does some work with the instructions that come with these vectors, such as those that count
+    /// and find bits. Only code that is inlined into `work` gets them.
+    #[inline(always)]
+    pub fn accelerate<T>(self, work: impl FnOnce() -> T) -> T {
+        dispatch!(self.level, _ => work())
+    }
+
+    /// Tells an accumulator where the men stand.
     #[inline]
-    pub fn value(self, turn: Side, update: &Update<'_>, into: &mut Accumulator) -> Score {
-        dispatch!(self.level, simd => self.network.value(simd, turn, update, into))
+    pub fn place(self, update: &Update<'_>, into: &mut Accumulator) {
+        dispatch!(self.level, simd => self.network.place(simd, update, into));
+    }
+
+    /// Completes an accumulator with the features that count for its position only, and returns the
+    /// network's share of the score for the offense.
+    #[inline]
+    pub fn value(self, turn: Side, tactics: &[u16], into: &mut Accumulator) -> Score {
+        dispatch!(self.level, simd => self.network.value(simd, turn, tactics, into))
     }
 
     /// Scores quiet moves by the logarithm of their odds of being the best, on the scale of scores.
@@ -169,17 +190,8 @@ impl Inference {
 // A function gets the instructions that `dispatch!` chose only if it is inlined there.
 impl Network {
     #[inline(always)]
-    fn value<S: Simd>(
-        &self,
-        simd: S,
-        turn: Side,
-        update: &Update<'_>,
-        into: &mut Accumulator,
-    ) -> Score {
-        let mut sums = [i16x32::splat(simd, 0); ROW];
-        for (sum, lanes) in sums.iter_mut().zip(&update.base.placement) {
-            *sum = lanes.load(simd);
-        }
+    fn place<S: Simd>(&self, simd: S, update: &Update<'_>, into: &mut Accumulator) {
+        let mut sums = update.base.load(simd);
         for &feature in update.removed {
             for (sum, lanes) in sums.iter_mut().zip(&self.first[usize::from(feature)]) {
                 *sum -= lanes.load(simd);
@@ -189,7 +201,18 @@ impl Network {
         for (sum, lanes) in sums.iter().zip(&mut into.placement) {
             sum.store_slice(&mut lanes.0);
         }
-        self.add_rows(simd, &mut sums, update.tactics);
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(
+        &self,
+        simd: S,
+        turn: Side,
+        tactics: &[u16],
+        into: &mut Accumulator,
+    ) -> Score {
+        let mut sums = into.load(simd);
+        self.add_rows(simd, &mut sums, tactics);
 
         for (index, pairs) in into.products.chunks_exact_mut(LANES / 2).enumerate() {
             let one = sums[index].max(0).min((1 << SCALE) - 1);

@@ -9,8 +9,8 @@ const MAX_TALLY: Score = 8_192;
 /// What a cutoff adds to a tally for each ply of depth, up to four.
 const BONUS_PER_PLY: Score = 500;
 
-/// A full tally is worth one logit beside the network's opinion of the move.
-const TALLY_PER_POINT: Score = 32;
+/// A full tally is worth two logits beside the network's opinion of the move.
+const TALLY_PER_POINT: Score = 16;
 
 /// For each side, origin and target.
 #[derive(Debug)]

@@ -9,54 +9,57 @@ use crate::bot::score::Score;
 pub const PRUNING_DEPTH: i32 = 4;
 
 /// Half the width of the first window in which the root is searched again.
-pub const ASPIRATION: Score = 80;
+pub const ASPIRATION: Score = 65;
 
 /// What a quiet move gains in rank for having refuted a sibling of its node.
-pub const KILLER_BONUS: Score = 160;
+pub const KILLER_BONUS: Score = 135;
 
 /// The most captures that quiescence tries at one node.
 pub const MAX_CAPTURES: usize = 3;
 
+/// Quiescence tries the steps of a quarterback who is within this many ranks of safety.
+pub const DASH_RANKS: i32 = 2;
+
 /// A side that is this far above beta is taken to stay there.
 #[inline]
 pub fn safe_lead(depth: i32) -> Score {
-    10 + 70 * depth
+    58 * depth
 }
 
 /// The most that a quiet move is expected to gain.
 #[inline]
 pub fn quiet_gain(depth: i32) -> Score {
-    40 + 57 * depth
+    80 + 47 * depth
 }
 
 /// The most that a capture which wins this much material is expected to gain.
 #[inline]
 pub fn capture_gain(material: Score) -> Score {
-    140 + material * 10 / 4
+    215 + material * 14 / 4
 }
 
 /// The most material that a capture may give away and still be searched.
 #[inline]
 pub fn sacrifice(depth: i32) -> Score {
-    150 * depth
+    270 * depth
 }
 
 /// The most doubt with which a quiet move is still searched.
 #[inline]
 pub fn tolerated_doubt(depth: i32) -> Score {
-    350 + 225 * depth
+    350 + 180 * depth
 }
 
 /// The same at the root, at any depth.
 #[inline]
 pub fn tolerated_root_doubt(depth: i32) -> Score {
-    250 + 215 * depth
+    370 + 200 * depth
 }
 
 /// How many plies less a node's `index`th move is searched at first.
 #[inline]
 pub fn reduction(class: MoveClass, depth: i32, index: usize) -> i32 {
-    const LOSING_CAPTURE_DOUBT: Score = 310;
+    const LOSING_CAPTURE_DOUBT: Score = 230;
     const ONE_PLY: i32 = 256;
 
     let doubt = match class {
@@ -68,5 +71,5 @@ pub fn reduction(class: MoveClass, depth: i32, index: usize) -> i32 {
         return 0;
     }
     let lateness = (depth.ilog2() * index.ilog2()) as i32;
-    (220 + 180 * lateness + doubt * 232 / ONE_PLY) / ONE_PLY
+    (180 + 150 * lateness + doubt * 270 / ONE_PLY) / ONE_PLY
 }

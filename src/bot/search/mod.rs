@@ -69,7 +69,7 @@ impl Searcher {
     }
 
     fn reset(&mut self, seed: Option<Seed>) {
-        self.evaluator.seed = seed;
+        self.evaluator.reset(seed);
         self.table.clear();
         self.history.clear();
     }
@@ -137,14 +137,14 @@ impl Searcher {
 
     /// The moves worth searching, likeliest first. Even with no nodes to spend, the first of them
     /// takes a win that is in sight, and does not walk into a loss that could be avoided.
-    fn candidates(&self, drive: &Drive, control: &Control) -> Vec<(Move, MoveClass)> {
+    fn candidates(&mut self, drive: &Drive, control: &Control) -> Vec<(Move, MoveClass)> {
         let (position, readings) = (drive.position(), drive.readings());
         let table_move = self.table_move(drive);
         let context =
             OrderingContext { position, control, readings, table_move, killer: None, ply: 0 };
         let mut picker = MovePicker::new(context);
         let mut moves: Vec<_> =
-            std::iter::from_fn(|| picker.next(&self.history, &self.evaluator)).collect();
+            std::iter::from_fn(|| picker.next(&self.history, &mut self.evaluator)).collect();
         for m in position.legal_moves(readings) {
             if moves.iter().all(|listed| listed.0 != m) {
                 moves.push((m, MoveClass::Losing));

@@ -83,7 +83,7 @@ impl<'a> MovePicker<'a> {
     pub fn next(
         &mut self,
         history: &MoveHistory,
-        evaluator: &Evaluator,
+        evaluator: &mut Evaluator,
     ) -> Option<(Move, MoveClass)> {
         let OrderingContext { position, readings, table_move, .. } = self.at;
         loop {
@@ -152,7 +152,7 @@ impl<'a> MovePicker<'a> {
     }
 
     /// In the network's order, as amended by what this search has found.
-    fn list_quiets(&mut self, history: &MoveHistory, evaluator: &Evaluator) {
+    fn list_quiets(&mut self, history: &MoveHistory, evaluator: &mut Evaluator) {
         let OrderingContext { position, control, killer, ply, .. } = self.at;
         self.list(!position.occupied(), |m| m.promotion().is_none());
         self.ranks.extend(self.waiting.iter().map(|_| 0));

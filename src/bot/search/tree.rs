@@ -8,7 +8,7 @@ use super::margins::{self, MAX_CAPTURES, PRUNING_DEPTH};
 use super::ordering::{MoveClass, MovePicker, OrderingContext};
 use super::table::{TranspositionEntry, TranspositionTable};
 use super::window::ScoreWindow;
-use crate::bot::control::Control;
+use crate::bot::control::{Control, safe_rank, sideways};
 use crate::bot::evaluation::Evaluator;
 use crate::bot::exchange::{gain, see_at_least};
 use crate::bot::score::{FORCED_WIN, INFINITE, MAX_EVALUATION, Score, WIN, seen_by, stall_score};
@@ -114,7 +114,9 @@ impl<'a> Tree<'a> {
     #[inline]
     fn descend(&mut self, parent: &Position, m: Move, depth: i32, window: ScoreWindow) -> Searched {
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
-        let child = parent.after(m);
+        // `after` copies the position once more, which showed as 5% of the search's time.
+        let mut child = parent.clone();
+        child.play(m);
         self.keys.push(child.key());
         let score = self.visit((parent, m), &child, depth, window.flipped());
         self.keys.pop();
@@ -310,7 +312,8 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Plays out the captures that could matter, so that no position is judged in mid-exchange.
+    /// Plays out the captures that could matter and a quarterback's last steps, so that no position
+    /// is judged in mid-exchange or in mid-run.
     fn quiesce(
         &mut self,
         node: &Node<'_>,
@@ -345,6 +348,17 @@ impl<'a> Tree<'a> {
                 (open.alpha, best) = (score, Some(m));
             }
             if score >= open.beta {
+                return Ok((best_score, best));
+            }
+        }
+        for to in self.dashes(node) {
+            let m = Move::new(node.control.quarterback, to, None);
+            let score = self.descend(position, m, 0, open)?;
+            best_score = best_score.max(score);
+            if score > open.alpha {
+                (open.alpha, best) = (score, Some(m));
+            }
+            if score >= open.beta {
                 break;
             }
         }
@@ -352,5 +366,19 @@ impl<'a> Tree<'a> {
             best_score = self.without_sound_moves(position, 0, window)?;
         }
         Ok((best_score, best))
+    }
+
+    /// The empty, safe squares ahead of a quarterback who is to move, near the goal and not attacked.
+    #[inline]
+    fn dashes(&self, node: &Node<'_>) -> Bitboard {
+        let (position, quarterback) = (node.position, node.control.quarterback);
+        if position.turn() == Side::Defense
+            || node.static_eval.is_none()
+            || safe_rank(self.readings) - quarterback.rank() > margins::DASH_RANKS
+        {
+            return Bitboard::EMPTY;
+        }
+        let ahead = Bitboard::from(quarterback).shift(8);
+        (ahead | sideways(ahead)) & !(position.occupied() | node.control.by(Side::Defense).all)
     }
 }

@@ -6,6 +6,7 @@
 use std::panic;
 
 use chasolver::Winnability;
+use serde::{Deserialize, Serialize};
 use shakmaty::attacks::king_attacks;
 use shakmaty::uci::UciMove;
 use shakmaty::{
@@ -19,7 +20,7 @@ pub const SEARCH_BOUND: &str = "18 million positions";
 /// The `chess` crate's move list has room for so many men, and is filled without a check.
 const MAX_MEN: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effort {
     /// Looks only for a proof that there is no mate, and finds nearly all that real games have.
     #[default]

@@ -13,9 +13,8 @@ use crate::cli::playbook::PlaybookFlag;
 use crate::cli::readings::ReadingFlags;
 use crate::cli::run_flags::warn_if_over_at_once;
 use crate::cli::summary::describe_readings;
-use crate::experiment::{self, RunKind, files};
+use crate::experiment::{self, Manifest, RunKind, Titles, files};
 use crate::football::{Drive, Pair, Playbook, Readings, Side};
-use crate::output::report::unescaped;
 use crate::output::text::{counted, grouped};
 use crate::pgn::{Content, DriveReader, Item, Pipeline, ReadDrive, Severity, Span};
 
@@ -34,7 +33,7 @@ pub struct InputFlags {
     #[arg(long)]
     fen: Option<String>,
 
-    /// The offense's formation, as a name or a piece list
+    /// The offense's formation, as a name, a piece list, a FEN or a diagram
     #[arg(long, value_name = "F", requires = "defense")]
     offense: Option<String>,
 
@@ -78,6 +77,9 @@ impl InputFlags {
                 None => self.pairing(readings, console)?,
             }]);
         };
+        if path.ends_with(files::DRIVES) {
+            bail!("give the run's folder, and not its {}", files::DRIVES);
+        }
         let targets =
             if path.is_dir() { vec![self.stored(path)?] } else { self.read(path, console)? };
         let is_other =
@@ -95,11 +97,6 @@ impl InputFlags {
         let known = self.playbook.own(readings, console)?.before(Playbook::built_in());
         let find = |word: &Option<String>, side: Side| {
             let word = word.as_deref().unwrap_or_default();
-            if ["all", "random"].contains(&word.to_ascii_lowercase().as_str()) {
-                bail!(
-                    "--{side} needs a name or a piece list; `formations list` and `formations sample` give some"
-                );
-            }
             known.find(word, Some(side), readings).with_context(|| format!("--{side}"))
         };
         let (offense, defense) =
@@ -111,7 +108,7 @@ impl InputFlags {
                 readings,
             ),
             number: None,
-            title: Some(format!("{} against {}", offense.name, defense.name)),
+            title: Some(format!("{} against {}", known.name_of(&offense), known.name_of(&defense))),
         })
     }
 
@@ -138,11 +135,7 @@ impl InputFlags {
                 )
             })?,
             number: Some(record.drive),
-            title: Some(format!(
-                "{} against {}",
-                unescaped(&record.offense),
-                unescaped(&record.defense)
-            )),
+            title: Some(Titles::of_run(folder, &Manifest::read(folder)?)?.of(&record)),
         })
     }
 

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::{Moment, Target};
 use crate::bot::{Analysis, Bot, Proved};
 use crate::cli::summary::describe_readings;
-use crate::football::{Drive, Move, Side};
 use crate::output::board::Diagram;
 use crate::output::table::Table;
 use crate::output::text::{counted, printable};
@@ -48,8 +47,8 @@ pub fn assumptions(out: &mut impl Write) -> io::Result<()> {
 
 fn position(Moment { drive, analysis, .. }: &Moment, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{}\n\nFEN: {}", Diagram(&drive.position().board()), drive.position())?;
-    writeln!(out, "Best move: {}", written(drive, analysis.moves.iter().take(1)))?;
-    writeln!(out, "Line: {}", written(drive, &analysis.moves))?;
+    writeln!(out, "Best move: {}", drive.numbered(analysis.moves.iter().take(1)))?;
+    writeln!(out, "Line: {}", drive.numbered(&analysis.moves))?;
     writeln!(out, "Chance of a touchdown: {}", chance(analysis))?;
     let plies = counted(analysis.plies.or(analysis.no_win_within).unwrap_or(0) as u64, "ply");
     match (analysis.proved, analysis.no_win_within) {
@@ -79,9 +78,9 @@ fn moves(moments: &[Moment], out: &mut impl Write) -> io::Result<()> {
         let mark = if before.is_turning_point { " <" } else { "" };
         let better = before.analysis.moves.first().filter(|&&best| Some(best) != before.played);
         table.push([
-            written(&before.drive, &before.played) + mark,
+            before.drive.numbered(&before.played) + mark,
             chance(&after.analysis),
-            written(&before.drive, better),
+            before.drive.numbered(better),
             proved(&after.analysis),
         ]);
     }
@@ -90,7 +89,7 @@ fn moves(moments: &[Moment], out: &mut impl Write) -> io::Result<()> {
 
 fn turning_point([before, after]: &[Moment; 2], out: &mut impl Write) -> io::Result<()> {
     let (played, from, to) =
-        (written(&before.drive, &before.played), chance(&before.analysis), chance(&after.analysis));
+        (before.drive.numbered(&before.played), chance(&before.analysis), chance(&after.analysis));
     if from == to {
         return writeln!(out, "\nThe drive was never in doubt.");
     }
@@ -104,7 +103,7 @@ fn turning_point([before, after]: &[Moment; 2], out: &mut impl Write) -> io::Res
         Diagram(&before.drive.position().board()),
         before.drive.position()
     )?;
-    writeln!(out, "Best line: {}", written(&before.drive, &before.analysis.moves))
+    writeln!(out, "Best line: {}", before.drive.numbered(&before.analysis.moves))
 }
 
 fn chance(analysis: &Analysis) -> String {
@@ -120,21 +119,4 @@ fn proved(analysis: &Analysis) -> String {
         (None, _, Some(plies)) => format!("no win within {}", counted(plies as u64, "ply")),
         (None, _, None) => String::new(),
     }
-}
-
-/// Moves from the drive's present position, numbered as PGN has them.
-fn written<'a>(drive: &Drive, moves: impl IntoIterator<Item = &'a Move>) -> String {
-    let (mut position, mut words) = (drive.position().clone(), Vec::new());
-    for &m in moves {
-        match position.turn() {
-            Side::Offense => words.push(format!("{}.", position.move_number())),
-            Side::Defense if words.is_empty() => {
-                words.push(format!("{}...", position.move_number()))
-            }
-            Side::Defense => {}
-        }
-        words.push(position.san(m, drive.readings()).to_string());
-        position.play(m);
-    }
-    words.join(" ")
 }

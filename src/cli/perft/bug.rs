@@ -1,6 +1,9 @@
 //! Showing where an engine goes wrong.
 
-use std::io::{self, Write};
+use std::fmt;
+
+use serde::Serialize;
+use shakmaty::san::SanPlus;
 
 use crate::output::board::Diagram;
 use crate::output::text::printable;
@@ -16,38 +19,69 @@ pub fn mismatch(engine: &str, expected: Nodes, nodes: Nodes) -> String {
     }
 }
 
-/// Ends with a blank line.
-pub fn write(out: &mut dyn Write, bug: &EngineBug) -> io::Result<()> {
-    let EngineBug { route, request, depth, symptom, location } = bug;
-    let position = &route.end;
-    match spaced(route.moves.iter().copied()) {
-        moves if moves.is_empty() => writeln!(out, "The fault is in the position itself.")?,
-        moves => writeln!(out, "The fault is after the moves: {moves}")?,
+/// It displays as a diagram, with what is wrong there and how to see it.
+pub struct Explanation<'a>(pub &'a EngineBug);
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let EngineBug { route, location, commands, .. } = self.0;
+        match spaced(route.moves.iter().copied()) {
+            moves if moves.is_empty() => writeln!(f, "The fault is in the position itself.")?,
+            moves => writeln!(f, "The fault is after the moves: {moves}")?,
+        }
+        writeln!(f, "FEN: {}\n\n{}\n", route.end, Diagram(&route.end.board()))?;
+        symptoms(self.0).iter().try_for_each(|symptom| writeln!(f, "  {symptom}"))?;
+        writeln!(f, "\n{}\nTo see it:", verdict(*location))?;
+        commands.iter().try_for_each(|command| writeln!(f, "  {}", printable(command)))
     }
-    writeln!(out, "FEN: {position}\n\n{}\n", Diagram(&position.board()))?;
+}
+
+/// The same for a program, or on one line.
+#[derive(Debug, Serialize)]
+pub struct BugSummary<'a> {
+    fen: String,
+    symptoms: Vec<String>,
+    commands: &'a [String],
+}
+
+impl<'a> BugSummary<'a> {
+    pub fn of(bug: &'a EngineBug) -> Self {
+        Self { fen: bug.route.end.to_string(), symptoms: symptoms(bug), commands: &bug.commands }
+    }
+}
+
+impl fmt::Display for BugSummary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; to see it: {}", self.symptoms.join("; "), self.commands.join("; "))
+    }
+}
+
+fn symptoms(EngineBug { route, symptom, .. }: &EngineBug) -> Vec<String> {
+    let position = &route.end;
     match symptom {
-        Symptom::Moves { wrong, off_board } => {
-            for &WrongMove { name, mistake } in wrong {
-                writeln!(out, "  {mistake} {name}: {}", describe(position, name))?;
-            }
-            for name in off_board {
-                writeln!(out, "  extra {}: a move off the edge of the board", printable(name))?;
-            }
+        Symptom::Moves { wrong, unknown } => {
+            let named = wrong.iter().map(|&WrongMove { name, mistake }| {
+                format!("{mistake} {name}: {}", describe(position, name))
+            });
+            let unknown = unknown.iter().map(|name| match name.parse::<SanPlus>() {
+                Ok(_) => format!("extra {name}: no legal move is written so"),
+                Err(_) => format!("extra {}: a move off the edge of the board", printable(name)),
+            });
+            named.chain(unknown).collect()
         }
         Symptom::Subtree { name, ours, theirs } => {
             let kind = describe(position, *name);
-            writeln!(out, "  under {name}, {kind}, it counts {theirs} instead of {ours}")?;
+            vec![format!("under {name}, {kind}, it counts {theirs} instead of {ours}")]
         }
-        Symptom::Total { ours, theirs } => {
-            writeln!(out, "  its total is {theirs} instead of {ours}")?;
-        }
+        Symptom::Total { ours, theirs } => vec![format!("its total is {theirs} instead of {ours}")],
         Symptom::Unlisted { ours, theirs } => {
             let legal = spaced(position.branches().iter().map(|branch| branch.name));
-            writeln!(out, "  it counts {theirs} moves instead of {ours}; the legal ones: {legal}")?;
-            writeln!(out, "  to have the wrong one named, print `e2e4: 1` for each move")?;
+            vec![
+                format!("it counts {theirs} moves instead of {ours}; the legal ones: {legal}"),
+                "to have the wrong one named, print `e2e4: 1` for each move".to_owned(),
+            ]
         }
     }
-    writeln!(out, "\n{}\nTo see it:\n  {request}\n  go perft {depth}\n", verdict(*location))
 }
 
 fn verdict(location: BugLocation) -> &'static str {

@@ -1,5 +1,6 @@
 //! Counting one position.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Instant;
 
@@ -7,19 +8,25 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::Serialize;
 use shakmaty::uci::UciMove;
 
-use super::{Args, CheckRow, ENGINE, PerftOutputs, bug, fen};
-use crate::chess::Position;
+use super::log::{CheckLog, CheckedCount, ENGINE, Timing};
+use super::{Args, PerftOutputs, bug, fen, game_counted, tell_of_engine};
+use crate::chess::{Position, Variant};
 use crate::cli::console::Unit;
 use crate::cli::{Console, Status};
 use crate::football::Readings;
-use crate::output::report::{Text, YesNo};
+use crate::output::annotation::write_json_line;
 use crate::output::table::Table;
 use crate::output::text::{grouped, printable};
-use crate::perft::engine::{EngineTester, EngineUnderTest};
+use crate::perft::engine::{CountComparison, EngineTester};
 use crate::perft::{self, Depth, Nodes, Route, Stats};
+use crate::validate::Format;
 
 pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Status> {
-    ensure!(depth > 0 || args.engine.is_none(), "depth 0 tests nothing; give --engine 1 or more");
+    ensure!(
+        args.has_engine() || matches!(args.format, Format::Full | Format::Json),
+        "a plain count checks nothing, so `--format {}` has nothing to say; add --engine or --suite",
+        args.format
+    );
     let route = route(args, console)?;
     if let Some(guess) = perft::hopeless_size(&route.end, depth) {
         if perft::surely_exceeds(guess, Nodes::MAX) {
@@ -30,23 +37,28 @@ pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Statu
         ));
     }
     let outputs = PerftOutputs::open(args, console)?;
-    match args.engine(console)? {
-        Some(mut engine) => test(&mut engine, &route, depth, args, outputs),
-        None => count(&route.end, depth, args, outputs, console).map(|()| Status::Success),
-    }
+    let variant = game_counted(args.rules()?.variant, &route.end);
+    let Some(mut engine) = args.engine()? else {
+        return count(&route.end, variant, depth, args, outputs, console).map(|()| Status::Success);
+    };
+    let mut log = CheckLog::new(outputs)?;
+    let tester = EngineTester { engine: &mut engine, counter: &args.counter(variant) };
+    let outcome = test(tester, &route, variant, depth, args, &mut log);
+    tell_of_engine(&engine, &log, console);
+    log.finish(outcome)
 }
 
 fn route(args: &Args, console: &Console) -> anyhow::Result<Route> {
-    let variant = args.variant()?;
-    let (start, doubts) = match &args.fen {
-        Some(text) => Position::from_fen(text, variant)
-            .map_err(|error| anyhow!("wrong --fen: {error}{}", fen::remedy(&error)))?,
-        None => (Position::start(variant), Vec::new()),
-    };
-    fen::warning(&doubts).inspect(|warning| console.warning(warning));
-    if start.is_chess960() && args.variant.is_none() {
-        console.note("The castling rights are those of Chess960, so its rules apply.");
-    }
+    let (rules, text) = (args.rules()?, args.fen.as_deref().unwrap_or("startpos"));
+    // A UCI command may be pasted whole, as a fault's explanation prints it.
+    let text = text.trim_start().trim_start_matches("position ").trim_start_matches("fen ");
+    let (text, pasted_moves) = text.split_once(" moves ").unwrap_or((text, ""));
+    let (start, doubt) = rules.read(text, rules.castling).map_err(|error| {
+        anyhow!("wrong --fen: {error}{}", fen::remedy(&error, text, rules.variant))
+    })?;
+    doubt.inspect(|doubt| console.warning(fen::warning(doubt, rules.variant)));
+    let hint = args.fen.as_deref().filter(|_| args.variant.is_none()).and_then(fen::football_hint);
+    hint.inspect(|hint| console.warning(hint));
     let set_up = |rules: Readings| {
         (rules.first_move, rules.quarterback, rules.offense_backs, rules.defense_backs)
     };
@@ -55,17 +67,19 @@ fn route(args: &Args, console: &Console) -> anyhow::Result<Route> {
             "--first-move, --quarterback and the backs change only the default start, not --fen",
         );
     }
-    Route::to(start).play(args.moves.as_deref().unwrap_or_default()).context("wrong --moves")
+    let route = Route::to(start).play(pasted_moves).context("wrong --fen")?;
+    route.play(args.moves.as_deref().unwrap_or_default()).context("wrong --moves")
 }
 
 fn count(
     position: &Position,
+    variant: Variant,
     depth: Depth,
     args: &Args,
     mut outputs: PerftOutputs,
     console: &Console,
 ) -> anyhow::Result<()> {
-    let counter = args.counter(args.variant()?);
+    let counter = args.counter(variant);
     let started = Instant::now();
     let bar = console.progress(Some(1), Unit::Things("subtrees"));
     let progress = |subtrees| {
@@ -85,67 +99,102 @@ fn count(
         None => counter.count(position, depth, &progress)?,
     };
     bar.finish_and_clear();
-    let seconds = started.elapsed().as_secs_f64();
+    let timing = Timing::new(nodes, started.elapsed());
 
     write_divided(&mut outputs.text, &divided)?;
     if args.stats {
         writeln!(outputs.text, "{}\n", stats_table(&stats))?;
     }
     write_total(&mut outputs.text, nodes)?;
+    let total = TotalRow { fen: position.to_string(), depth, nodes };
+    if args.format == Format::Json {
+        let divide = divided.iter().map(|(name, nodes)| (name.to_string(), *nodes));
+        let (divide, stats) =
+            (args.divide.then(|| divide.collect()), args.stats.then_some(&stats[..]));
+        let line = JsonCount { total: &total, variant: variant.to_string(), timing, divide, stats };
+        write_json_line(&line, &mut outputs.out)?;
+    }
     if args.stats {
         outputs.finish(stats)?;
     } else if args.divide {
         let row = |(name, nodes): (UciMove, _)| MoveRow { r#move: name.to_string(), nodes };
         outputs.finish(divided.into_iter().map(row))?;
     } else {
-        outputs.finish([TotalRow { fen: position.to_string(), depth, nodes }])?;
+        outputs.finish([total])?;
     }
-    let rate = nodes as f64 / seconds.max(1e-6);
-    console.note(format_args!("{seconds:.3} s, {} nodes a second", grouped(rate as Nodes)));
+    console.note(format_args!(
+        "{:.3} s, {} nodes a second",
+        timing.seconds,
+        grouped(timing.nodes_per_second)
+    ));
     Ok(())
 }
 
 /// Goes up a depth at a time, and stops at the first that is wrong. An engine that makes illegal
 /// moves is apt to crash further on.
 fn test(
-    engine: &mut EngineUnderTest,
+    mut tester: EngineTester,
     route: &Route,
+    variant: Variant,
     last_depth: Depth,
     args: &Args,
-    mut outputs: PerftOutputs,
-) -> anyhow::Result<Status> {
-    let variant = args.variant()?;
-    let name = printable(engine.name()).into_owned();
-    let counter = args.counter(variant);
-    let mut tester = EngineTester { engine, counter: &counter };
-    let (out, mut rows) = (&mut outputs.text, Vec::new());
+    log: &mut CheckLog,
+) -> anyhow::Result<()> {
+    tester.select(variant)?;
+    let (name, fen) = (printable(tester.engine.name()).into_owned(), route.end.to_string());
+    let mut expected = 1;
     for depth in 1..=last_depth {
         let compared = tester.compare(route, depth)?;
+        let nodes = compared.theirs;
+        expected = compared.ours;
         if args.divide && (depth == last_depth || !compared.is_clean()) {
-            write_divided(out, &compared.listed)?;
+            write_divided(&mut log.text, &compared.listed)?;
         }
-        rows.push(CheckRow {
-            fen: Text(route.end.to_string()),
-            depth,
-            expected: compared.ours,
-            nodes: compared.theirs,
-            ok: YesNo(compared.is_clean()),
+        let count = CheckedCount {
+            fen: &fen,
             variant: variant.to_string(),
             generator: ENGINE,
-            ..CheckRow::default()
-        });
-        if !compared.is_clean() {
-            let mismatch = bug::mismatch(&name, compared.ours, compared.theirs);
-            writeln!(out, "Depth {depth}: {mismatch}.\n")?;
-            bug::write(out, &tester.investigate(route, depth, compared)?)?;
-            break;
-        }
-        writeln!(out, "Depth {depth}: {name} agrees on {}.", compared.ours)?;
+            depth,
+            expected,
+            nodes,
+            timing: Timing::new(nodes, compared.time),
+            message: (!compared.is_clean()).then(|| bug::mismatch(&name, expected, nodes)),
+            ..CheckedCount::default()
+        };
+        let Some(mismatch) = &count.message else {
+            writeln!(log.text, "Depth {depth}: {name} agrees on {expected}.")?;
+            log.record(&count, None)?;
+            continue;
+        };
+        writeln!(log.text, "Depth {depth}: {mismatch}.\n")?;
+        let cause = explain(&mut tester, route, depth, compared, log);
+        // The mismatch is known, even if the descent to its cause has failed.
+        log.record(&count, cause.as_ref().ok().copied())?;
+        cause?;
+        break;
     }
-    let status = Status::findings_if(rows.iter().any(|row| !row.ok.0));
-    write_total(out, rows.last().map_or(1, |row| row.expected))?;
-    outputs.finish(rows)?;
-    Ok(status)
+    Ok(write_total(&mut log.text, expected)?)
+}
+
+/// Descends to the fault behind a wrong count, shows it, and returns the number of its cause.
+fn explain(
+    tester: &mut EngineTester,
+    route: &Route,
+    depth: Depth,
+    compared: CountComparison,
+    log: &mut CheckLog,
+) -> anyhow::Result<usize> {
+    let bug = tester.investigate(route, depth, compared)?;
+    writeln!(log.text, "{}", bug::Explanation(&bug))?;
+    let (commands, mut fewer_men) = (bug.commands.clone(), Vec::new());
+    let cause = log.causes.file(bug, |bug, cause| {
+        tester.shrink(bug, cause).inspect(|shrunk| fewer_men.clone_from(&shrunk.commands))
+    })?;
+    if fewer_men != commands {
+        let lines = fewer_men.iter().map(|line| format!("  {}\n", printable(line)));
+        writeln!(log.text, "Or, with fewer men:\n{}", lines.collect::<String>())?;
+    }
+    Ok(cause)
 }
 
 /// As Stockfish prints it, so that tools which read its output can read ours.
@@ -163,6 +212,17 @@ struct TotalRow {
     fen: String,
     depth: Depth,
     nodes: Nodes,
+}
+
+#[derive(Serialize)]
+struct JsonCount<'a> {
+    #[serde(flatten)]
+    total: &'a TotalRow,
+    variant: String,
+    #[serde(flatten)]
+    timing: Timing,
+    divide: Option<BTreeMap<String, Nodes>>,
+    stats: Option<&'a [Stats]>,
 }
 
 #[derive(Debug, Default, Serialize)]

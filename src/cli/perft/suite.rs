@@ -1,272 +1,298 @@
-//! Checking suites of expected counts, with our generators or with an engine.
+//! Checking many positions, with our generators or with an engine.
 
 use std::io::{self, Write};
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::{Args, CheckRow, ENGINE, PerftOutputs, bug, fen};
+use super::log::{CheckLog, CheckedCount, ENGINE, Timing};
+use super::source::{SuiteSource, SuiteSurvey};
+use super::{Args, PerftOutputs, bug, fen, game_counted, tell_of_engine};
 use crate::chess::Variant;
 use crate::cli::console::Unit;
 use crate::cli::pipe::is_stdout_closed;
 use crate::cli::{Console, Status};
-use crate::output::report::{Text, YesNo};
-use crate::output::text::{counted, grouped, printable};
+use crate::output::text::{counted, grouped, listed, printable};
 use crate::perft::engine::{EngineTester, EngineUnderTest};
-use crate::perft::suite::{self, ExpectedCount, LineError};
-use crate::perft::{self, Method, Nodes, PerftCounter, Route};
+use crate::perft::suite::{ExpectedCount, SuiteEntry};
+use crate::perft::{self, Depth, Method, Nodes, PerftCounter, Route};
 
-const MAX_ERRORS_SHOWN: usize = 10;
+/// Positions that are counted at once. Mismatches are printed between such batches.
+const BATCH: usize = 128;
 
-/// One bug fails many counts, and each descent fills a screen.
-const MAX_DESCENTS: usize = 3;
+/// How far a position without counts is taken, unless the flags say.
+const DEFAULT_MAX_DEPTH: Depth = 8;
+const DEFAULT_MAX_NODES: Nodes = 10_000;
 
-/// Counts that run at once. Mismatches are printed between such batches.
-const BATCH: usize = 256;
-
-struct LoadedSuite {
-    file: String,
-    variant: Variant,
-    cases: Vec<ExpectedCount>,
-}
-
-pub fn run(path: &Path, args: &Args, console: &Console) -> anyhow::Result<Status> {
-    let is_builtin = path == Path::new("builtin");
-    let mut suites = if is_builtin { builtin(args)? } else { vec![read(path, args, console)?] };
-    let mut outputs = PerftOutputs::open(args, console)?;
-    let mut engine = args.engine(console)?;
-    if let Some(engine) = engine.as_ref().filter(|_| is_builtin && args.variant.is_none()) {
-        suites.retain(|suite| is_for(engine, suite, console));
+pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
+    let mut sources = SuiteSource::all(args, console)?;
+    let mut engine = args.engine()?;
+    if let Some(engine) = engine.as_ref().filter(|_| args.is_builtin() && args.variant.is_none()) {
+        keep_offered(&mut sources, engine, console);
     }
-    let left_out = choose_cases(&mut suites, args)?;
+    let mut survey = SuiteSurvey::default();
+    sources.iter().try_for_each(|source| source.survey(args, &mut survey))?;
+    survey.ensure_work()?;
+    let first = sources[0].entries().next().filter(|_| args.variant.is_none());
+    first.and_then(|entry| fen::football_hint(&entry.fen)).inspect(|hint| console.warning(hint));
 
     let started = Instant::now();
-    let mut passes = Vec::new();
-    for suite in &suites {
-        let counter = args.counter(suite.variant);
-        let reference = PerftCounter::new(suite.variant, Method::Reference, 0);
-        let wants_both = is_builtin && engine.is_none() && counter.name() != reference.name();
-        passes.push((suite, counter));
-        passes.extend(wants_both.then_some((suite, reference)));
-    }
-    let total = passes.iter().map(|(suite, _)| suite.cases.len() as u64).sum();
-    let bar = console.progress(Some(total), Unit::Things("counts"));
-    let mut check = SuiteRun {
-        out: &mut outputs.text,
-        bar,
-        rows: Vec::new(),
-        descents: 0,
-        has_file: args.csv.is_some(),
+    let mut run = SuiteRun {
+        args,
+        log: CheckLog::new(PerftOutputs::open(args, console)?)?,
+        bar: console.progress(Some(survey.positions), Unit::Things("positions")),
+        left_out: survey.left_out,
+        doubts: Vec::new(),
     };
-    for (suite, counter) in passes {
-        match &mut engine {
-            Some(engine) => check.engine(suite, EngineTester { engine, counter: &counter })?,
-            None => check.counter(suite, &counter)?,
-        }
-    }
-    check.bar.finish_and_clear();
-    let rows = check.rows;
+    let outcome = sources.iter().try_for_each(|source| run.check(source, engine.as_mut()));
+    let SuiteRun { mut log, bar, left_out, doubts, .. } = run;
+    bar.finish_and_clear();
 
-    let wrong = rows.iter().filter(|row| !row.ok.0).count() as u64;
-    let mut summary = format!("{}, {}", counted(total, "count"), counted(wrong, "mismatch"));
-    if left_out > 0 {
-        summary += &format!("; {} left out", grouped(left_out));
+    log.causes.show(&mut log.text)?;
+    if outcome.is_ok() {
+        let (counts, mismatches) =
+            (counted(log.counts, "count"), counted(log.mismatches, "mismatch"));
+        let left_out = (left_out > 0).then(|| format!("; {} left out", grouped(left_out)));
+        writeln!(log.text, "{counts}, {mismatches}{}", left_out.unwrap_or_default())?;
+        writeln!(log.text, "Nodes searched: {}", log.nodes)?;
     }
-    writeln!(outputs.text, "{summary}")?;
-    let nodes = rows.iter().fold(0, |sum: Nodes, row| sum.saturating_add(row.nodes));
-    writeln!(outputs.text, "Nodes searched: {nodes}")?;
-    outputs.finish(rows)?;
-    console.note(format_args!("{:.3} s", started.elapsed().as_secs_f64()));
-    Ok(Status::findings_if(wrong > 0))
+    for (warning, first, more) in doubts {
+        let more = if more > 0 { format!(" and {} more", grouped(more)) } else { String::new() };
+        console.warning(format_args!("{first}{more}: {warning}"));
+    }
+    match &engine {
+        Some(engine) => tell_of_engine(engine, &log, console),
+        None => console.note(format_args!("{:.3} s", started.elapsed().as_secs_f64())),
+    }
+    log.finish(outcome)
 }
 
-/// The embedded suites, or those of the variant that was asked for.
-fn builtin(args: &Args) -> anyhow::Result<Vec<LoadedSuite>> {
-    let wanted = args.variant()?;
-    let is_one_reading = wanted != args.variant.unwrap_or(wanted);
-    let is_wanted = |variant| match (variant, wanted) {
-        (Variant::Football(_), Variant::Football(_)) if !is_one_reading => true,
-        _ => args.variant.is_none() || variant == wanted,
+/// Keeps the parts of the built-in suite that an engine is given unasked: chess, and Chess960 if it can.
+fn keep_offered(sources: &mut Vec<SuiteSource>, engine: &EngineUnderTest, console: &Console) {
+    let is_unfit = |variant| {
+        !(matches!(variant, Variant::Chess | Variant::Chess960) && engine.offers(variant))
     };
-    let suites = perft::builtin_suites().into_iter().filter(|suite| is_wanted(suite.2));
-    let suites = suites.map(|(path, text, variant)| parse(path, text, variant));
-    let suites: Vec<_> = suites.collect::<anyhow::Result<_>>()?;
-    ensure!(
-        !suites.is_empty(),
-        "the built-in suite has no counts for these rules; it covers chess, chess960, and football \
-         under each --touchdown"
-    );
-    Ok(suites)
-}
-
-/// Whether an engine should be given this part of the built-in suite unasked.
-fn is_for(engine: &EngineUnderTest, suite: &LoadedSuite, console: &Console) -> bool {
-    let reason = match suite.variant {
-        Variant::Football(_) => "an engine gets it only with `--variant football`".to_owned(),
-        variant if engine.offers(variant) => return true,
-        variant => format!("{} does not offer {variant} in its UCI options", engine.name()),
-    };
-    console.note(format_args!("Leaving out {}: {reason}.", suite.file));
-    false
-}
-
-fn read(path: &Path, args: &Args, console: &Console) -> anyhow::Result<LoadedSuite> {
-    let (name, variant) = (path.display().to_string(), args.variant()?);
-    let text = args.encoding.read_to_string(path, console);
-    let text = text
-        .with_context(|| format!("cannot read {name}; --suite takes a file, `-` or `builtin`"))?;
-    parse(&name, &text, variant)
-}
-
-fn parse(file: &str, text: &str, variant: Variant) -> anyhow::Result<LoadedSuite> {
-    let errors = match suite::parse(text, variant) {
-        Ok(cases) => return Ok(LoadedSuite { file: file.to_owned(), variant, cases }),
-        Err(errors) => errors,
-    };
-    let lines = counted(errors.len() as u64, "line");
-    let mut message = format!("{lines} of {file} cannot be read as {variant}, so nothing was run");
-    for LineError { line, problem } in errors.iter().take(MAX_ERRORS_SHOWN) {
-        message += &format!("\n{file}:{line}: {problem}");
-        if let suite::LineProblem::Fen(error) = problem {
-            message += &fen::remedy(error);
-        }
-    }
-    if let Some(more @ 1..) = errors.len().checked_sub(MAX_ERRORS_SHOWN) {
-        message += &format!("\nand {} more", grouped(more));
-    }
-    bail!(message)
-}
-
-/// Drops the counts that are not to be run, and says how many they were.
-fn choose_cases(suites: &mut [LoadedSuite], args: &Args) -> anyhow::Result<usize> {
-    let cases =
-        |suites: &[LoadedSuite]| suites.iter().map(|suite| suite.cases.len()).sum::<usize>();
-    let found = cases(suites);
-    let smallest = suites.iter().flat_map(|suite| &suite.cases).map(|case| case.expected).min();
-    let Some(smallest) = smallest else {
-        bail!("the suite has no counts, so nothing was checked; a line is `FEN ;D1 20 ;D2 400`")
-    };
-    let limit = args.max_nodes.unwrap_or(Nodes::MAX);
-    ensure!(
-        smallest <= limit,
-        "--max-nodes leaves out every count, so nothing was checked; raise it to {smallest} or more"
-    );
-    for LoadedSuite { file, cases, .. } in suites.iter_mut() {
-        // `go perft 0` starts an endless search in Stockfish.
-        cases.retain(|case| case.expected <= limit && (case.depth > 0 || args.engine.is_none()));
-        for ExpectedCount { line, entry, depth, expected } in cases {
-            if let Some(guess) = perft::hopeless_size(&entry.position, *depth)
-                && perft::surely_exceeds(guess, *expected)
-            {
-                bail!(
-                    "{file}:{line}: depth {depth} has roughly {guess:.0e} nodes, not {expected}, \
-                     and would never finish; correct the depth"
-                );
-            }
-        }
-    }
-    ensure!(cases(suites) > 0, "an engine is not asked for depth 0, so nothing was checked");
-    Ok(found - cases(suites))
-}
-
-/// Only mismatches are printed on the way, so once the reader has left, the status is settled.
-fn should_go_on(has_file: bool) -> bool {
-    has_file || !is_stdout_closed()
+    let dropped = sources.extract_if(.., |source| is_unfit(source.rules.variant));
+    let mut names: Vec<_> = dropped.map(|source| source.rules.variant.to_string()).collect();
+    names.dedup();
+    console.note(format_args!("Leaving out {}; choose one with --variant.", listed(names, "and")));
 }
 
 /// A run in progress.
 struct SuiteRun<'a> {
-    out: &'a mut dyn Write,
+    args: &'a Args,
+    log: CheckLog,
     bar: ProgressBar,
-    rows: Vec<CheckRow>,
-    descents: usize,
-    has_file: bool,
+    left_out: u64,
+    /// Each warning about a FEN, where it was first earned, and how often since.
+    doubts: Vec<(String, String, u64)>,
+}
+
+/// What came of one count.
+struct CountResult {
+    generator: &'static str,
+    nodes: Nodes,
+    time: Duration,
+    mismatch: Option<String>,
+    cause: Option<usize>,
 }
 
 impl SuiteRun<'_> {
-    fn counter(&mut self, suite: &LoadedSuite, counter: &PerftCounter) -> anyhow::Result<()> {
-        let has_file = self.has_file;
-        for batch in suite.cases.chunks(BATCH).take_while(|_| should_go_on(has_file)) {
-            let counts = batch.par_iter().with_max_len(1).map(|case| {
-                let nodes = counter.count(&case.entry.position, case.depth, &|_| ());
-                self.bar.inc(1);
-                nodes
-            });
-            for (case, nodes) in batch.iter().zip(counts.collect::<Vec<_>>()) {
-                let nodes = nodes.with_context(|| format!("{}:{}", suite.file, case.line))?;
-                let (expected, name) = (case.expected, counter.name());
-                let mismatch = (nodes != expected)
-                    .then(|| bug::mismatch(&format!("the {name} generator"), expected, nodes));
-                self.record(suite, case, name, nodes, mismatch)?;
-            }
+    fn check(
+        &mut self,
+        source: &SuiteSource,
+        engine: Option<&mut EngineUnderTest>,
+    ) -> anyhow::Result<()> {
+        let variant = source.rules.variant;
+        let counter = self.args.counter(variant);
+        if let Some(engine) = engine {
+            return self.test(source, EngineTester { engine, counter: &counter });
+        }
+        self.count(source, &counter)?;
+        let reference = PerftCounter::new(variant, Method::Reference, 0);
+        if self.args.is_builtin() && counter.name() != reference.name() {
+            self.bar.inc_length(source.entries().count() as u64);
+            self.count(source, &reference)?;
         }
         Ok(())
     }
 
-    fn engine(&mut self, suite: &LoadedSuite, mut tester: EngineTester) -> anyhow::Result<()> {
-        let (mut investigated, has_file) = (None, self.has_file);
-        for case @ ExpectedCount { line, entry, depth, expected } in
-            suite.cases.iter().take_while(|_| should_go_on(has_file))
-        {
-            let place = || format!("{}:{line}", suite.file);
-            let route = Route::to(entry.position.clone());
-            let compared = tester.compare(&route, *depth).with_context(place)?;
-            self.bar.inc(1);
-            let is_suite_wrong = compared.ours != *expected;
-            let mismatch = (is_suite_wrong || !compared.is_clean()).then(|| {
-                let name = tester.engine.name();
-                if is_suite_wrong {
-                    let (ours, theirs) = (compared.ours, compared.theirs);
-                    format!("the suite's {expected} is wrong: it is {ours}; {name} counts {theirs}")
-                } else {
-                    bug::mismatch(name, *expected, compared.theirs)
+    /// Only mismatches are printed on the way, so once the reader has left, the status is settled.
+    fn should_stop(&self) -> bool {
+        self.args.csv.is_none() && self.log.mismatches > 0 && is_stdout_closed()
+    }
+
+    fn count(&mut self, source: &SuiteSource, counter: &PerftCounter) -> anyhow::Result<()> {
+        let mut entries = source.entries().peekable();
+        while entries.peek().is_some() && !self.should_stop() {
+            let batch =
+                entries.by_ref().take(BATCH).map(|entry| self.prepared(source, entry, counter));
+            let batch: Vec<_> = batch.collect::<anyhow::Result<_>>()?;
+            let bar = &self.bar;
+            let results = batch.par_iter().with_max_len(1).map(|entry| {
+                let count = |count: &ExpectedCount| {
+                    let started = Instant::now();
+                    (counter.count(&entry.position, count.depth, &|_| ()), started.elapsed())
+                };
+                let results: Vec<_> = entry.counts.iter().map(count).collect();
+                bar.inc(1);
+                results
+            });
+            for (entry, results) in batch.iter().zip(results.collect::<Vec<_>>()) {
+                for (count, (nodes, time)) in entry.counts.iter().zip(results) {
+                    let nodes = nodes.with_context(|| format!("{}:{}", source.name, count.line))?;
+                    let generator = counter.name();
+                    let mismatch = (nodes != count.expected).then(|| {
+                        bug::mismatch(&format!("the {generator} generator"), count.expected, nodes)
+                    });
+                    self.record(
+                        source,
+                        entry,
+                        count,
+                        CountResult { generator, nodes, time, mismatch, cause: None },
+                    )?;
                 }
-            });
-            self.record(suite, case, ENGINE, compared.theirs, mismatch)?;
-            let is_new = !investigated.is_some_and(|last| Arc::ptr_eq(last, entry));
-            if !compared.is_clean() && is_new && self.descents < MAX_DESCENTS {
-                (investigated, self.descents) = (Some(entry), self.descents + 1);
-                let bug = tester.investigate(&route, *depth, compared).with_context(place)?;
-                self.bar.suspend(|| {
-                    writeln!(self.out)?;
-                    bug::write(self.out, &bug)
-                })?;
             }
         }
         Ok(())
     }
 
-    /// A count is right if there is no mismatch.
+    fn test(&mut self, source: &SuiteSource, mut tester: EngineTester) -> anyhow::Result<()> {
+        let mut selected = source.rules.variant;
+        tester.select(selected)?;
+        for entry in source.entries() {
+            if self.should_stop() {
+                break;
+            }
+            let is_bare = entry.counts.is_empty();
+            let entry = self.prepared(source, entry, tester.counter)?;
+            let place = || format!("{}:{}", source.name, entry.line);
+            if selected == Variant::Chess && entry.position.is_chess960() {
+                selected = Variant::Chess960;
+                tester.select(selected).with_context(place)?;
+            }
+            self.test_entry(source, &entry, is_bare, &mut tester).with_context(place)?;
+            self.bar.inc(1);
+        }
+        Ok(())
+    }
+
+    fn test_entry(
+        &mut self,
+        source: &SuiteSource,
+        entry: &SuiteEntry,
+        stops_at_mismatch: bool,
+        tester: &mut EngineTester,
+    ) -> anyhow::Result<()> {
+        let (route, mut found) = (Route::to(entry.position.clone()), None);
+        for (done, count @ &ExpectedCount { depth, expected, .. }) in
+            entry.counts.iter().enumerate()
+        {
+            let compared = match tester.compare(&route, depth) {
+                // An engine that makes illegal moves is apt to crash further on.
+                Err(error) if found.is_some() && error.is_crash() => {
+                    self.left_out += (entry.counts.len() - done) as u64;
+                    return Ok(tester.engine.restart()?);
+                }
+                compared => compared?,
+            };
+            let (ours, nodes, time, is_clean) =
+                (compared.ours, compared.theirs, compared.time, compared.is_clean());
+            let name = tester.engine.name();
+            let mismatch = match ours == expected {
+                true => (!is_clean).then(|| bug::mismatch(name, expected, nodes)),
+                false => Some(format!(
+                    "the suite's {expected} is wrong: it is {ours}; {name} counts {nodes}"
+                )),
+            };
+            // A descent starts from the shallowest wrong count, so one serves for the whole position.
+            let mut descent = Ok(());
+            if !is_clean && found.is_none() {
+                descent = tester
+                    .investigate(&route, depth, compared)
+                    .and_then(|bug| {
+                        self.log.causes.file(bug, |bug, cause| tester.shrink(bug, cause))
+                    })
+                    .map(|cause| found = Some(cause));
+            }
+            let cause = found.filter(|_| !is_clean);
+            self.record(
+                source,
+                entry,
+                count,
+                CountResult { generator: ENGINE, nodes, time, mismatch, cause },
+            )?;
+            descent?;
+            if stops_at_mismatch && !is_clean {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The entry with just the counts that are to be run, and its castling rights settled.
+    fn prepared(
+        &mut self,
+        source: &SuiteSource,
+        mut entry: SuiteEntry,
+        counter: &PerftCounter,
+    ) -> anyhow::Result<SuiteEntry> {
+        let Args { depth, max_nodes, .. } = *self.args;
+        if entry.counts.is_empty() {
+            let max_nodes = max_nodes.unwrap_or(depth.map_or(DEFAULT_MAX_NODES, |_| Nodes::MAX));
+            let size = depth.and_then(|depth| perft::hopeless_size(&entry.position, depth));
+            if let Some(guess) = size.filter(|_| max_nodes == Nodes::MAX) {
+                bail!(
+                    "DEPTH has roughly {guess:.0e} nodes in {}; lower it, or add --max-nodes",
+                    entry.fen
+                );
+            }
+            entry.expect_own_counts(counter, depth.unwrap_or(DEFAULT_MAX_DEPTH), max_nodes)?;
+        } else {
+            entry.counts.retain(|count| self.args.runs(count));
+            source.rules.settle_castling(&mut entry, counter);
+        }
+        if let Some(doubt) = entry.doubt.as_ref().filter(|_| !self.args.is_builtin()) {
+            let warning = fen::warning(doubt, source.rules.variant);
+            match self.doubts.iter_mut().find(|doubt| doubt.0 == warning) {
+                Some((.., more)) => *more += 1,
+                None => self.doubts.push((warning, format!("{}:{}", source.name, entry.line), 0)),
+            }
+        }
+        Ok(entry)
+    }
+
     fn record(
         &mut self,
-        LoadedSuite { file, variant, .. }: &LoadedSuite,
-        ExpectedCount { line, entry, depth, expected }: &ExpectedCount,
-        generator: &'static str,
-        nodes: Nodes,
-        mismatch: Option<String>,
+        source: &SuiteSource,
+        SuiteEntry { id, fen, position, .. }: &SuiteEntry,
+        &ExpectedCount { line, depth, expected }: &ExpectedCount,
+        CountResult { generator, nodes, time, mismatch, cause }: CountResult,
     ) -> io::Result<()> {
-        if let Some(mismatch) = &mismatch {
-            let id = entry.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-            let heading = format!("{file}:{line}: depth {depth}: {mismatch}");
-            let (heading, id) = (printable(&heading), printable(&id));
-            self.bar.suspend(|| writeln!(self.out, "{heading}\n  {}{id}", entry.fen))?;
-        }
-        self.rows.push(CheckRow {
-            line: Some(*line),
-            fen: Text(entry.fen.clone()),
-            depth: *depth,
-            expected: *expected,
-            nodes,
-            ok: YesNo(mismatch.is_none()),
-            id: entry.id.clone().map(Text),
-            file: Some(Text(file.clone())),
+        let (file, variant) = (source.name.as_str(), game_counted(source.rules.variant, position));
+        let count = CheckedCount {
+            file: Some(file),
+            line: Some(line),
+            id: id.as_deref(),
+            fen,
             variant: variant.to_string(),
             generator,
-        });
-        Ok(())
+            depth,
+            expected,
+            nodes,
+            timing: Timing::new(nodes, time),
+            message: mismatch,
+            is_in_file: source.is_file(),
+        };
+        let Some(mismatch) = &count.message else { return self.log.record(&count, cause) };
+        let id = id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+        let game = if variant == source.rules.variant { "" } else { ", as Chess960" };
+        let heading = format!("{file}:{line}: depth {depth}: {mismatch}");
+        self.bar.suspend(|| {
+            writeln!(self.log.text, "{}\n  {fen}{}{game}", printable(&heading), printable(&id))?;
+            self.log.record(&count, cause)
+        })
     }
 }

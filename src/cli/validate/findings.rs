@@ -101,8 +101,11 @@ impl Findings {
                 .take(80)
                 .collect(),
         };
-        destination.is_some().then(|| baseline.add(finding.clone())).is_some()
-            || baseline.excuses(&finding)
+        if destination.is_none() {
+            return baseline.excuses(&finding);
+        }
+        baseline.add(finding);
+        true
     }
 
     /// Is told of each file, so that JUnit can count one without findings as a test that passed.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Args;
 use super::findings::Findings;
-use crate::cli::destination::Destination;
+use crate::cli::destination::{Destination, back_up_if_from_glob};
 use crate::cli::games::GameFiles;
 use crate::cli::printer::Printer;
 use crate::cli::{Console, Status};
@@ -17,7 +17,7 @@ use crate::validate::{
     self, Duplicate, DuplicateFinder, Format, GameReport, Rejects, Row, Totals, Validator,
 };
 
-/// So many searches for a correction take about half a second.
+/// From so many searches for a correction, the run ends with a note on how to leave them out.
 const SLOW_SEARCHES: u64 = 1000;
 
 type Duplicates = Peekable<Box<dyn Iterator<Item = io::Result<Duplicate>>>>;
@@ -74,8 +74,11 @@ impl<'a> Outputs<'a> {
         let (mut printer, inputs) = (Printer::open(&paths, games, console)?, &games.inputs.files);
         let mut csv = args.csv.as_ref().map(|path| Destination::open(path, inputs)).transpose()?;
         csv.as_mut().map(|csv| csv.write_all(&Row::header(&args.tags))).transpose()?;
-        let open = |path: &Option<PathBuf>| {
-            path.as_ref().map(|path| Destination::for_games(path, inputs)).transpose()
+        let open = |path: &Option<PathBuf>| -> anyhow::Result<_> {
+            let Some(path) = path else { return Ok(None) };
+            let destination = Destination::for_games(path, inputs)?;
+            back_up_if_from_glob(path, inputs, console)?;
+            Ok(Some(destination))
         };
         Ok(Self {
             job,

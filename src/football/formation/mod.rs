@@ -3,6 +3,8 @@
 mod playbook;
 mod setup;
 mod space;
+mod table;
+mod written;
 
 use std::fmt;
 
@@ -40,10 +42,10 @@ pub struct Formation {
 }
 
 impl Formation {
-    /// Reads a piece list, and checks it against the set-up rules. If no side is given, it is the
-    /// one on whose half of the board most of the men stand.
-    pub fn parse(list: &str, side: Option<Side>, readings: Readings) -> Result<Self, SetupFaults> {
-        setup::parse(list, side, Some(readings))
+    /// Reads a piece list, a FEN or a diagram, and checks it against the set-up rules. If no side is
+    /// given, it is the one on whose half of the board most of the men stand.
+    pub fn parse(text: &str, side: Option<Side>, readings: Readings) -> Result<Self, SetupFaults> {
+        setup::parse(text, side, Some(readings))
     }
 
     /// This formation as it lines up under other rules, if they allow it.

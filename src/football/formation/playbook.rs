@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use csv::StringRecord;
 use serde::{Deserialize, Serialize};
 
-use super::{Formation, SetupFaults};
+use super::table::{self, NotAPlaybook, Row};
+use super::{Formation, SetupFaults, written};
 use crate::football::{Readings, Side};
-use crate::output::report::unescaped;
 use crate::output::text::listed;
 use crate::spelling::{folded, nearest};
 
@@ -31,15 +30,6 @@ impl From<Formation> for Named {
 
 #[derive(Clone, Debug, Default)]
 pub struct Playbook(Vec<Named>);
-
-/// A file that holds no table of formations at all.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NotAPlaybook {
-    #[error("no row names the columns; start the table with the row `name,side,pieces`")]
-    NoHeader,
-    #[error("there are no formations under the header")]
-    Empty,
-}
 
 /// A row that is not a legal formation with a name of its own.
 #[derive(Debug, PartialEq, Eq)]
@@ -78,9 +68,9 @@ impl fmt::Display for RowFault {
 pub enum LookupError {
     #[error("no formation is named `{name}`; {advice}")]
     Unknown { name: String, advice: String },
-    #[error("`{name}` is a formation of the {}, not of the {wanted}", !*.wanted)]
+    #[error("{name} is a formation of the {}, not of the {wanted}", !*.wanted)]
     OtherSide { name: String, wanted: Side },
-    #[error("`{list}` is not a legal formation: {faults}")]
+    #[error("{list} is not a legal formation: {faults}")]
     Illegal { list: String, faults: SetupFaults },
 }
 
@@ -92,22 +82,12 @@ impl Playbook {
 
     /// The sound rows of a CSV file, and what is wrong with each of the others.
     pub fn read(text: &str, readings: Readings) -> Result<(Self, Vec<RowFault>), NotAPlaybook> {
-        // Marks from the start of a file, from its DOS end and from web pages.
-        let text = text.replace(['\u{feff}', '\u{1a}', '\u{200b}'], "");
-        let (columns, rows) = b",;\t|"
-            .iter()
-            .find_map(|&delimiter| table(&text, delimiter))
-            .ok_or(NotAPlaybook::NoHeader)?;
-        if rows.is_empty() {
-            return Err(NotAPlaybook::Empty);
-        }
         let (mut playbook, mut faults, mut taken) = (Self::default(), Vec::new(), HashSet::new());
-        for (line, row) in rows {
-            let name = columns.name(&row);
-            if let Err(problem) =
-                columns.formation(&row, readings).and_then(|f| playbook.add(&name, f, &mut taken))
-            {
-                faults.push(RowFault { line, name, problem });
+        for row in table::rows(text)? {
+            let added =
+                formation(&row, readings).and_then(|f| playbook.add(&row.name, f, &mut taken));
+            if let Err(problem) = added {
+                faults.push(RowFault { line: row.line, name: row.name, problem });
             }
         }
         Ok((playbook, faults))
@@ -141,6 +121,13 @@ impl Playbook {
         self.0.iter().filter(move |named| named.formation.side() == side)
     }
 
+    /// Its own name, or else that of the first formation here with the same men, or its piece list.
+    pub fn name_of<'a>(&'a self, named: &'a Named) -> &'a str {
+        let is_unnamed = *named == named.formation.into();
+        let same = self.0.iter().find(|known| is_unnamed && known.formation == named.formation);
+        &same.unwrap_or(named).name
+    }
+
     /// Those of the formations that these rules allow.
     pub fn under(self, readings: Readings) -> Self {
         let allowed = |Named { name, formation }| {
@@ -155,7 +142,7 @@ impl Playbook {
         self
     }
 
-    /// The formation that a name or a piece list stands for, on the given side or on either.
+    /// The formation that a name, a piece list, a FEN or a diagram stands for, on the given side or on either.
     pub fn find(
         &self,
         text: &str,
@@ -170,21 +157,30 @@ impl Playbook {
             let name = named.name.clone();
             return match named.formation.under(readings) {
                 Ok(formation) => Ok(Named { name, formation }),
-                Err(faults) => Err(LookupError::Illegal { list: name, faults }),
+                Err(faults) => Err(LookupError::Illegal { list: quoted(&name), faults }),
             };
         }
         if let (Some(named), Some(wanted)) = (matches.next(), side) {
-            return Err(LookupError::OtherSide { name: named.name.clone(), wanted });
+            return Err(LookupError::OtherSide { name: quoted(&named.name), wanted });
         }
-        if super::setup::looks_like_list(text) {
+        if written::looks_like_men(text) {
+            let name = quoted(text);
             let parsed = Formation::parse(text, side, readings).map(Named::from);
             return parsed.map_err(|faults| match (side, Formation::parse(text, None, readings)) {
-                (Some(wanted), Ok(_)) => LookupError::OtherSide { name: text.to_owned(), wanted },
-                _ => LookupError::Illegal { list: text.to_owned(), faults },
+                (Some(wanted), Ok(_)) => LookupError::OtherSide { name, wanted },
+                _ => LookupError::Illegal { list: name, faults },
             });
         }
         let names = || self.0.iter().filter(fits).map(|named| named.name.as_str());
         let advice = match nearest(text, names().chain(RESERVED)) {
+            _ if RESERVED.iter().any(|word| same_name(word, text)) => {
+                "this needs a name or a piece list, and `formations list` or `sample` gives some"
+                    .to_owned()
+            }
+            _ if text.to_lowercase().ends_with(".csv") => {
+                "give a file with --formations, and then a name from it".to_owned()
+            }
+            _ if text.contains(',') => "give one name at a time".to_owned(),
             Some(name) => format!("did you mean `{name}`?"),
             None => {
                 format!("give a piece list, or a name such as {}", listed(names().take(8), "or"))
@@ -198,61 +194,19 @@ fn same_name(one: &str, other: &str) -> bool {
     one.trim().to_lowercase() == other.trim().to_lowercase()
 }
 
-/// The header's columns and the rows under it with their lines, if this delimiter gives a header.
-fn table(text: &str, delimiter: u8) -> Option<(Columns, Vec<(usize, StringRecord)>)> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    let columns = rows.find_map(|row| Columns::of(&row))?;
-    let is_data = |row: &StringRecord| {
-        let is_comment = row[0].starts_with('#') && cell(row, columns.pieces).is_empty();
-        row.iter().any(|cell| !cell.is_empty()) && !is_comment && Columns::of(row).is_none()
+/// A formation as a message calls it.
+fn quoted(text: &str) -> String {
+    if text.trim().contains('\n') { "the diagram".to_owned() } else { format!("`{text}`") }
+}
+
+fn formation(row: &Row, readings: Readings) -> Result<Formation, RowProblem> {
+    let side = match row.side.as_str() {
+        "" => None,
+        word => Some(table::side(word).ok_or_else(|| RowProblem::Side(word.to_owned()))?),
     };
-    let line = |row: &StringRecord| {
-        // The reader's position is before any blank lines that it went on to skip.
-        let (byte, line) = row.position().map_or((0, 1), |at| (at.byte(), at.line()));
-        line as usize + text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n').count()
-    };
-    Some((columns, rows.filter(is_data).map(|row| (line(&row), row)).collect()))
-}
-
-/// A cell's text. Quotes are still on it if a space stood between them and the delimiter.
-fn cell(row: &StringRecord, column: usize) -> &str {
-    let cell = row.get(column).unwrap_or_default();
-    unescaped(cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell).trim())
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Columns {
-    name: usize,
-    side: Option<usize>,
-    pieces: usize,
-}
-
-impl Columns {
-    fn of(header: &StringRecord) -> Option<Self> {
-        let find = |title: &str| header.iter().position(|cell| folded(cell) == title);
-        // `equilibrium.csv` calls the name `formation`.
-        let name = find("name").or_else(|| find("formation"))?;
-        Some(Self { name, side: find("side"), pieces: find("pieces")? })
-    }
-
-    fn name(self, row: &StringRecord) -> String {
-        cell(row, self.name).split_whitespace().collect::<Vec<_>>().join(" ")
-    }
-
-    fn formation(self, row: &StringRecord, readings: Readings) -> Result<Formation, RowProblem> {
-        let side = self.side.map_or("", |column| cell(row, column));
-        let side = match side.to_lowercase().as_str() {
-            "offense" | "offence" | "white" => Some(Side::Offense),
-            "defense" | "defence" | "black" => Some(Side::Defense),
-            "" => None,
-            _ => return Err(RowProblem::Side(side.to_owned())),
-        };
-        match cell(row, self.pieces) {
-            "" => Err(RowProblem::NoPieces),
-            list => Ok(Formation::parse(list, side, readings)?),
-        }
+    match row.pieces.as_str() {
+        "" => Err(RowProblem::NoPieces),
+        text => Ok(Formation::parse(text, side, readings)?),
     }
 }
 
@@ -272,7 +226,9 @@ mod tests {
                 .unwrap();
         assert_eq!(faults, []);
         // The ones that `balance` found are here for their results, not for their looks.
-        let designed = |side| playbook.of(side).filter(|named| !named.name.starts_with("best-"));
+        let designed = |side: Side| {
+            playbook.of(side).filter(move |named| !named.name.contains(&format!("-{side}-")))
+        };
         assert!(Side::BOTH.iter().all(|&side| designed(side).count() >= 8));
         for (offense, defense) in designed(Side::Offense).zip(designed(Side::Defense)) {
             let start = Pair::of(offense.formation, defense.formation).start(Readings::default());
@@ -312,6 +268,17 @@ mod tests {
     }
 
     #[test]
+    fn columns_are_found_under_their_usual_titles() {
+        for [file] in crate::fixtures::table("formation-files") {
+            let (playbook, faults) =
+                Playbook::read(&file.replace("\\n", "\n"), Readings::default()).unwrap();
+            let read: Vec<_> =
+                playbook.all().iter().map(|n| format!("{}: {}", n.name, n.formation)).collect();
+            assert_eq!((read, faults), (vec![format!("a1: {LIST}")], Vec::new()), "{file}");
+        }
+    }
+
+    #[test]
     fn every_bad_row_is_reported_at_its_line() {
         let file = format!(
             "name,side,pieces\na,offense,{LIST}\n\n\nA,offense,{LIST}\nall,offense,{LIST}\n\
@@ -331,8 +298,21 @@ mod tests {
 
     #[test]
     fn a_file_with_no_table_says_what_it_lacks() {
-        let error = |file| Playbook::read(file, Readings::default()).unwrap_err();
+        let error = |file: &str| Playbook::read(file, Readings::default()).unwrap_err();
         assert_eq!(error(""), NotAPlaybook::NoHeader);
         assert_eq!(error("name,side,pieces\n,,\n"), NotAPlaybook::Empty);
+        let two = format!("name,position,fen\na,{LIST},8/8/8/8/RPPPPPR1/7B/2NKN3/8\n");
+        assert!(error(&two).to_string().starts_with("both `position` and `fen` hold formations"));
+    }
+
+    #[test]
+    fn an_unclosed_quote_is_refused_and_a_note_of_several_lines_is_not() {
+        let read = |file: &str| Playbook::read(file, Readings::default());
+        for men in [LIST, &LIST.replace(' ', ", "), "8/8/8/8/RPPPPPR1/7B/2NKN3/8"] {
+            let file = format!("name,pieces,notes\na,{LIST},\"big one\nb,{men},\n");
+            assert_eq!(read(&file).unwrap_err(), NotAPlaybook::UnclosedQuote(2), "{men}");
+        }
+        let file = format!("name,pieces,notes\na,{LIST},\"big,\nand, I think, slow\"\nb,{LIST},\n");
+        assert_eq!(read(&file).unwrap().0.all().len(), 2);
     }
 }

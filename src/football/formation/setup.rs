@@ -1,9 +1,10 @@
-//! The set-up rules, and reading a piece list against them.
+//! The set-up rules, and holding written men to them.
 
 use std::fmt;
 
 use shakmaty::{Bitboard, Rank, Role, Square, attacks};
 
+use super::written::{self, Man, Unreadable, Written};
 use super::{ENDS, Formation, LIST_ORDER, PAWNS, roster};
 use crate::football::{Backs, Ends, Quarterback, Readings, Side};
 use crate::output::board::role_name;
@@ -12,7 +13,7 @@ use crate::output::text::{counted, listed};
 /// A rule that a piece list breaks, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SetupFault {
-    Unreadable(String),
+    Unreadable(Unreadable),
     SharedSquare(Square),
     Roster { role: Role, found: usize, wanted: usize, backs: Backs },
     OutOfZone { side: Side, role: Role, square: Square, ranks: (Rank, Rank) },
@@ -29,12 +30,21 @@ pub enum SetupFault {
 pub struct SetupFaults(pub Vec<SetupFault>);
 
 impl SetupFaults {
+    /// Whether the only trouble is that the text shows a whole pair.
+    pub fn is_both_sides(&self) -> bool {
+        self.0 == [SetupFault::Unreadable(Unreadable::BothSides)]
+    }
+
     /// A reading under which one of these would be no fault.
     pub fn lifted_by(&self) -> Option<&'static str> {
         self.0.iter().find_map(|fault| match fault {
             SetupFault::EndsOnOneSide(_) => Some("ends=anywhere"),
             SetupFault::OutOfZone { side: Side::Offense, role: Role::King, square, .. } => {
-                (square.rank() == Rank::First).then_some("quarterback=deep")
+                match square.rank() {
+                    Rank::First => Some("quarterback=deep"),
+                    Rank::Third => Some("quarterback=under-center"),
+                    _ => None,
+                }
             }
             _ => None,
         })
@@ -84,36 +94,26 @@ pub fn snap_squares(quarterback: Square) -> Bitboard {
     attacks::between(quarterback, Square::from_coords(quarterback.file(), Rank::Fourth))
 }
 
-fn words(list: &str) -> impl Iterator<Item = &str> {
-    let words = list.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-    words.filter(|word| !word.is_empty())
-}
-
-/// Whether this is more likely a piece list, right or wrong, than a name.
-pub fn looks_like_list(text: &str) -> bool {
-    words(text).filter_map(man).count() >= 2
-}
-
-/// With no rules given, the list is held to those that suit it best.
+/// With no rules given, the men are held to those that suit it best.
 pub fn parse(
-    list: &str,
+    text: &str,
     side: Option<Side>,
     readings: Option<Readings>,
 ) -> Result<Formation, SetupFaults> {
-    let (mut men, mut faults) = (Vec::new(), Vec::new());
-    for word in words(list) {
-        match man(word) {
-            Some(man) => men.push(man),
-            None => faults.push(SetupFault::Unreadable(word.to_owned())),
+    let unreadable =
+        |faults: Vec<_>| SetupFaults(faults.into_iter().map(SetupFault::Unreadable).collect());
+    let Written { side, men, captions } = written::read(text, side).map_err(unreadable)?;
+    let readings = readings.unwrap_or_else(|| most_lenient(&men));
+    let formation = lined_up(side, men, readings)?;
+    for (caption, men) in captions {
+        if lined_up(side, men, readings) != Ok(formation) {
+            return Err(unreadable(vec![Unreadable::Caption(caption)]));
         }
     }
-    refuse(faults)?;
+    Ok(formation)
+}
 
-    let side = side.unwrap_or_else(|| {
-        let low = men.iter().filter(|man| man.1.rank() <= Rank::Fourth).count();
-        if low > men.len() / 2 { Side::Offense } else { Side::Defense }
-    });
-    let readings = readings.unwrap_or_else(|| most_lenient(&men));
+fn lined_up(side: Side, mut men: Vec<Man>, readings: Readings) -> Result<Formation, SetupFaults> {
     let backs = readings.backs(side);
     let miscounted = LIST_ORDER.into_iter().filter_map(|role| {
         let (found, wanted) = (men.iter().filter(|man| man.0 == role).count(), roster(backs, role));
@@ -121,11 +121,15 @@ pub fn parse(
     });
     refuse(miscounted.collect())?;
 
-    // A list written for the shotgun serves for a deep quarterback too: he steps back.
-    let steps_back = side == Side::Offense && readings.quarterback == Quarterback::Deep;
+    // A list for the shotgun serves a deep quarterback, and a board shows one under center moved up.
+    let other_rank = match readings.quarterback {
+        Quarterback::Shotgun => None,
+        Quarterback::UnderCenter => Some(Rank::Third),
+        Quarterback::Deep => Some(Rank::Second),
+    };
     for (role, square) in &mut men {
-        if steps_back && *role == Role::King && square.rank() == Rank::Second {
-            *square = Square::from_coords(square.file(), Rank::First);
+        if (side, *role, Some(square.rank())) == (Side::Offense, Role::King, other_rank) {
+            *square = Square::from_coords(square.file(), listed_rank(readings.quarterback));
         }
     }
     let formation = Formation::new(side, men);
@@ -133,7 +137,7 @@ pub fn parse(
     Ok(formation)
 }
 
-fn most_lenient(men: &[(Role, Square)]) -> Readings {
+fn most_lenient(men: &[Man]) -> Readings {
     let of = |role| men.iter().filter(move |man| man.0 == role);
     let pieces = [Role::Queen, Role::Bishop, Role::Knight].into_iter().flat_map(of);
     let backs = Backs::new(pieces.chain(of(Role::Rook).skip(ENDS)).map(|man| man.0));
@@ -149,18 +153,6 @@ fn most_lenient(men: &[(Role, Square)]) -> Readings {
 
 fn refuse(faults: Vec<SetupFault>) -> Result<(), SetupFaults> {
     if faults.is_empty() { Ok(()) } else { Err(SetupFaults(faults)) }
-}
-
-/// Letter case carries no meaning: `b4` is a pawn and `bb4` a bishop, by their lengths.
-fn man(word: &str) -> Option<(Role, Square)> {
-    let word = word.to_ascii_lowercase();
-    let (role, square) = match word.as_bytes() {
-        [letter, square @ ..] if square.len() == 2 => {
-            (Role::from_char(char::from(*letter))?, square)
-        }
-        square => (Role::Pawn, square),
-    };
-    Some((role, Square::from_ascii(square).ok()?))
 }
 
 /// For a formation that has the right men.
@@ -211,13 +203,11 @@ pub fn broken_rules(formation: Formation, readings: Readings) -> Vec<SetupFault>
 impl fmt::Display for SetupFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Unreadable(ref word) => {
-                write!(f, "`{word}` is not a man on a square, such as `Kd2`, or `b4` for a pawn")
-            }
+            Self::Unreadable(ref fault) => fault.fmt(f),
             Self::SharedSquare(square) => write!(f, "two men stand on {square}"),
             Self::Roster { role, found, wanted, backs } => {
                 let found = counted(found as u64, role_name(role));
-                write!(f, "the list has {found}, and a side ")?;
+                write!(f, "the formation has {found}, and a side ")?;
                 if backs != Backs::default() {
                     write!(f, "whose backs are {backs} ")?;
                 }

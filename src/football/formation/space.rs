@@ -104,6 +104,10 @@ impl Space {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = Formation> {
+        (0..self.numbers()).filter_map(|number| self.nth(number))
+    }
+
     /// A bound on the formations' numbers. Some are unused if the fronts leave unequal room.
     fn numbers(&self) -> u64 {
         let roomiest = self.fronts.iter().map(|front| front.formations).max();

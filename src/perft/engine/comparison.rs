@@ -1,8 +1,12 @@
 //! One count by the engine, held against ours move by move.
 
+use std::time::Duration;
+
 use shakmaty::uci::UciMove;
 
+use super::answer::VagueMove;
 use super::{EngineTestError, EngineUnderTest};
+use crate::output::text::listed;
 use crate::perft::{Branch, Depth, Nodes, PerftCounter, Route, sum};
 
 /// An engine, and the counter that it answers to.
@@ -19,8 +23,10 @@ pub struct CountComparison {
     /// The engine's lines, which are none if it prints only a total.
     pub listed: Vec<(UciMove, Nodes)>,
     pub wrong_moves: Vec<WrongMove>,
-    /// Its moves that lead to no square.
-    pub off_board: Vec<String>,
+    /// Its moves that have no name in UCI form.
+    pub unknown: Vec<String>,
+    /// How long the engine took.
+    pub time: Duration,
     /// The legal moves under which the fault may lie.
     pub(super) suspects: Vec<SuspectMove>,
 }
@@ -55,7 +61,7 @@ impl CountComparison {
     }
 
     pub(super) fn has_wrong_moves(&self) -> bool {
-        !self.wrong_moves.is_empty() || !self.off_board.is_empty()
+        !self.wrong_moves.is_empty() || !self.unknown.is_empty()
     }
 }
 
@@ -71,23 +77,64 @@ impl EngineTester<'_> {
         if depth > 1 && self.engine.needs_warm_up_for(ours) {
             self.compare(route, depth - 1)?;
         }
-        let answer = self.engine.ask(route, depth, ours)?;
-        let listed_total = || answer.moves.iter().fold(0, |sum: Nodes, m| sum.saturating_add(m.1));
-        let theirs = answer.total.unwrap_or_else(listed_total);
+        let (mut answer, time) = self.engine.ask(route, depth, ours)?;
+        let misprint = answer.vague.first().map(|(VagueMove { written, candidates }, _)| {
+            format!("`{written}` for {} in {}", listed(candidates, "or"), route.end)
+        });
+        name_vague_moves(&legal, &mut answer.moves, std::mem::take(&mut answer.vague));
+        let theirs = answer.total().unwrap_or_else(|| answer.sum_of_moves());
         let (wrong_moves, suspects) = if answer.moves.is_empty() && theirs > 0 {
             let suspect = |(branch, ours)| SuspectMove { branch, ours, theirs: None };
             (Vec::new(), legal.into_iter().map(suspect).collect())
         } else {
             compare_moves(legal, answer.moves.clone(), depth)
         };
-        Ok(CountComparison {
+        let compared = CountComparison {
             ours,
             theirs,
             listed: answer.moves,
             wrong_moves,
-            off_board: answer.off_board,
+            unknown: answer.unknown,
+            time,
             suspects,
-        })
+        };
+        if self.engine.misprint.is_none() && compared.is_clean() {
+            self.engine.misprint = misprint;
+        }
+        Ok(compared)
+    }
+}
+
+/// Lists each vague move under the name that its count bears out, since bad printing is no fault of
+/// move generation.
+fn name_vague_moves(
+    legal: &[(Branch, Nodes)],
+    listed: &mut Vec<(UciMove, Nodes)>,
+    vague: Vec<(VagueMove, Nodes)>,
+) {
+    let unlisted = |vague: &VagueMove, listed: &[(UciMove, Nodes)]| -> Vec<_> {
+        let is_open =
+            |name| vague.candidates.contains(&name) && listed.iter().all(|line| line.0 != name);
+        legal
+            .iter()
+            .map(|(branch, nodes)| (branch.name, *nodes))
+            .filter(|line| is_open(line.0))
+            .collect()
+    };
+    let mut unexplained = Vec::new();
+    for (vague, nodes) in vague {
+        let open = unlisted(&vague, listed);
+        match open.iter().rfind(|line| line.1 == nodes) {
+            Some(&line) => listed.push(line),
+            // An engine that keeps its counts by name has one line for them all.
+            None if sum(open.iter().map(|line| line.1)) == Ok(nodes) => listed.extend(open),
+            None => unexplained.push((vague, nodes)),
+        }
+    }
+    for (vague, nodes) in unexplained {
+        let name = unlisted(&vague, listed).first().map(|line| line.0);
+        let name = name.or_else(|| vague.written.parse().ok()).unwrap_or(vague.candidates[0]);
+        listed.push((name, nodes));
     }
 }
 

@@ -14,12 +14,14 @@ pub struct EngineBug {
     pub depth: Depth,
     pub symptom: Symptom,
     pub location: BugLocation,
+    /// What to type to see it.
+    pub commands: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Symptom {
     /// Some moves are missing, extra or listed twice.
-    Moves { wrong: Vec<WrongMove>, off_board: Vec<String> },
+    Moves { wrong: Vec<WrongMove>, unknown: Vec<String> },
     /// The count under one move is wrong, though it is right when asked for alone.
     Subtree { name: UciMove, ours: Nodes, theirs: Nodes },
     /// The total is wrong, though the count under each move is right.
@@ -69,11 +71,11 @@ impl EngineTester<'_> {
             && !descent.compared.has_wrong_moves()
             && descent.compared.listed.is_empty()
         {
-            let CountComparison { wrong_moves, off_board, .. } =
-                self.compare(&descent.request, 2)?;
-            descent.compared = CountComparison { wrong_moves, off_board, ..descent.compared };
+            let CountComparison { wrong_moves, unknown, .. } = self.compare(&descent.request, 2)?;
+            descent.compared = CountComparison { wrong_moves, unknown, ..descent.compared };
         }
-        Ok(descent.conclude())
+        let commands = self.engine.commands(&descent.request, descent.depth);
+        Ok(descent.conclude(commands))
     }
 
     /// A smaller count that is wrong too.
@@ -128,17 +130,17 @@ struct Descent {
 }
 
 impl Descent {
-    fn conclude(self) -> EngineBug {
+    fn conclude(self, commands: Vec<String>) -> EngineBug {
         let Self { route, request, depth, compared } = self;
         let has_wrong_moves = compared.has_wrong_moves();
-        let CountComparison { ours, theirs, listed, wrong_moves: wrong, off_board, suspects } =
+        let CountComparison { ours, theirs, listed, wrong_moves: wrong, unknown, suspects, .. } =
             compared;
         let subtree = suspects.iter().find_map(|suspect| {
             let (name, ours) = (suspect.branch.name, suspect.ours);
             Some(Symptom::Subtree { name, ours, theirs: suspect.theirs? })
         });
         let symptom = match subtree {
-            _ if has_wrong_moves => Symptom::Moves { wrong, off_board },
+            _ if has_wrong_moves => Symptom::Moves { wrong, unknown },
             Some(subtree) => subtree,
             None if depth == 1 && listed.is_empty() => Symptom::Unlisted { ours, theirs },
             None => Symptom::Total { ours, theirs },
@@ -149,6 +151,6 @@ impl Descent {
             _ if request.moves.is_empty() => BugLocation::Generator,
             _ => BugLocation::Make,
         };
-        EngineBug { route, request, depth, symptom, location }
+        EngineBug { route, request, depth, symptom, location, commands }
     }
 }

@@ -1,28 +1,62 @@
 //! What kind of move an engine got wrong, and if it is illegal, why.
 
+use std::fmt;
+
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, File, Role, Square};
 
 use crate::chess::{Attempt, IllegalReason, KingExposure, Position};
 use crate::output::board::role_name;
 
-/// A phrase such as `an en passant capture that exposes the king`.
-pub fn describe(position: &Position, name: UciMove) -> String {
+/// It displays as a phrase such as `an en passant capture that exposes the king`.
+#[derive(Clone, Debug)]
+pub struct MoveDescription {
+    kind: String,
+    /// The rule of its own that it falls under, if it is no ordinary move or capture.
+    pub(super) special: Option<&'static str>,
+    pub(super) is_capture: bool,
+    /// Why it is illegal, or easy to overlook.
+    pub(super) detail: &'static str,
+}
+
+impl MoveDescription {
+    fn plain(kind: impl Into<String>, special: Option<&'static str>) -> Self {
+        Self { kind: kind.into(), special, is_capture: false, detail: "" }
+    }
+
+    /// Its kind, without what one piece of code would not tell apart.
+    pub(super) fn family(&self) -> String {
+        self.special.map_or_else(|| self.kind.replace("capture", "move"), str::to_owned)
+    }
+}
+
+impl fmt::Display for MoveDescription {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{} {}", self.kind, self.detail).trim_end())
+    }
+}
+
+pub fn describe(position: &Position, name: UciMove) -> MoveDescription {
+    let plain = |kind| MoveDescription::plain(kind, None);
     let legal = position.branch(&name.to_string());
     let is_legal = legal.as_ref().is_some_and(|branch| branch.name == name);
     let (from, to, promotion) = match name {
         UciMove::Normal { from, to, promotion } => (from, to, promotion),
-        UciMove::Put { role, .. } if is_legal => return format!("a {} drop", role_name(role)),
         UciMove::Put { role, .. } => {
-            return format!("a {} drop that is not allowed", role_name(role));
+            let drop =
+                MoveDescription::plain(format!("a {} drop", role_name(role)), Some("a drop"));
+            return MoveDescription {
+                detail: if is_legal { "" } else { "that is not allowed" },
+                ..drop
+            };
         }
-        UciMove::Null if is_legal => return "a pass, by a side with no other move".to_owned(),
-        UciMove::Null => return "a pass that is not allowed".to_owned(),
+        UciMove::Null if is_legal => return plain("a pass, by a side with no other move"),
+        UciMove::Null => return plain("a pass that is not allowed"),
     };
     let (board, us) = (position.board(), position.turn());
     let role = match board.piece_at(from) {
-        None => return "a move from an empty square".to_owned(),
-        Some(piece) if piece.color != us => return "a move by the side not on move".to_owned(),
+        None => return plain("a move from an empty square"),
+        Some(piece) if piece.color != us => return plain("a move by the side not on move"),
         Some(piece) => piece.role,
     };
     let attempt = Attempt::new(position, role, Some(from), to, promotion);
@@ -38,6 +72,12 @@ pub fn describe(position: &Position, name: UciMove) -> String {
         _ if attempt.is_double_step() => "a pawn's double step".to_owned(),
         _ if is_capture => format!("a {} capture", role_name(role)),
         _ => format!("a {} move", role_name(role)),
+    };
+    let special = match (castling, promotion) {
+        (Some(_), _) => Some("castling"),
+        (_, Some(_)) => Some("a promotion"),
+        _ if is_en_passant => Some("an en passant capture"),
+        _ => attempt.is_double_step().then_some("a pawn's double step"),
     };
     let detail = match castling {
         Some(_) if is_legal => "",
@@ -60,7 +100,7 @@ pub fn describe(position: &Position, name: UciMove) -> String {
             other => in_words(other),
         },
     };
-    format!("{kind} {detail}").trim_end().to_owned()
+    MoveDescription { kind, special, is_capture, detail }
 }
 
 /// The side on which a king's move is an attempt to castle, in either notation.
@@ -117,7 +157,7 @@ mod tests {
                 panic!("{line}")
             };
             let position = Position::from_fen(fen, Variant::Chess).unwrap().0;
-            assert_eq!(describe(&position, name.parse().unwrap()), phrase, "{line}");
+            assert_eq!(describe(&position, name.parse().unwrap()).to_string(), phrase, "{line}");
         }
     }
 }

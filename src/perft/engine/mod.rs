@@ -1,10 +1,13 @@
-//! Testing someone else's generator through UCI's `go perft`.
+//! Testing someone else's generator, through UCI's `go perft` or as a script.
 
 mod answer;
+mod cause;
 mod comparison;
 mod descent;
 mod describe;
 mod error;
+mod probe;
+mod session;
 mod under_test;
 
 pub use comparison::{CountComparison, EngineTester, WrongMove};

@@ -1,14 +1,14 @@
-//! The engine under test: setting it up, asking it to count, and knowing how long to wait.
+//! The program under test: asking it to count, and knowing how long to wait.
 
 use std::time::{Duration, Instant};
 
-use shakmaty::uci::UciMove;
-
 use super::EngineTestError;
-use super::answer::{self, AnswerLine};
+use super::answer::Answer;
+use super::session::UciSession;
 use crate::chess::Variant;
-use crate::perft::{Depth, Nodes, Route};
-use crate::uci::{Deadline, Engine, EngineCommand, EngineError, EngineFault, EngineInfo};
+use crate::output::text::listed;
+use crate::perft::{Depth, Nodes, Route, spaced};
+use crate::uci::{Deadline, Engine, EngineCommand, EngineError, EngineFault};
 
 /// The time allowed for any answer, besides the time for counting.
 const BASE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -16,109 +16,123 @@ const BASE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How many times longer than its speed so far predicts a count may take.
 const TIMEOUT_FACTOR: f64 = 10.0;
 
-/// A pause this long after the moves of depth 1 shows that no total is coming.
-const PAUSE: Duration = Duration::from_secs(1);
-
 /// A speed predicts counts up to this many times the size of the one that it was measured on.
 const MAX_EXTRAPOLATION: Nodes = 50;
 
-/// More lines than any position has moves, even with each listed several times.
-const MAX_MOVES: usize = 4096;
-
-/// What an engine printed for one count.
-#[derive(Clone, Debug, Default)]
-pub struct Answer {
-    pub moves: Vec<(UciMove, Nodes)>,
-    pub off_board: Vec<String>,
-    pub total: Option<Nodes>,
-}
-
-/// How an engine's answers end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum AnswerEnd {
-    Unknown,
-    Total,
-    /// Only the `readyok` for a following `isready` marks the end. It cannot serve for all engines,
-    /// because those that count on another thread send it at once.
-    Nothing,
+#[derive(Debug)]
+enum Dialect {
+    Uci(Box<UciSession>),
+    /// perftree's convention: a process for each count, run as `COMMAND DEPTH FEN [MOVES]`.
+    Script(EngineCommand),
 }
 
 #[derive(Debug)]
 pub struct EngineUnderTest {
-    process: Engine,
-    info: EngineInfo,
+    dialect: Dialect,
     /// Overrides the limit that the engine's speed suggests.
     timeout: Option<Duration>,
-    is_chess960: bool,
-    ending: AnswerEnd,
+    pub(super) variant: Variant,
     /// Its largest count so far, and the time that it took.
     largest: (Nodes, Duration),
+    /// The first move that it printed too vaguely in a right answer, in words.
+    pub misprint: Option<String>,
 }
 
 impl EngineUnderTest {
-    pub fn start(
+    pub fn uci(
         command: &EngineCommand,
         timeout: Option<Duration>,
     ) -> Result<Self, EngineTestError> {
-        let not_uci = |failure| EngineTestError::NotUci(Box::new(failure));
-        let limit = timeout.unwrap_or(BASE_TIMEOUT);
-        let mut process = Engine::start(command).map_err(not_uci)?;
-        let info = process.handshake(limit).map_err(not_uci)?;
-        process.synchronize(limit).map_err(not_uci)?;
-        let (ending, largest) = (AnswerEnd::Unknown, (1, Duration::ZERO));
-        Ok(Self { process, info, timeout, is_chess960: false, ending, largest })
+        let session =
+            UciSession::start(command, timeout.unwrap_or(BASE_TIMEOUT)).map_err(not_uci)?;
+        Ok(Self::new(Dialect::Uci(Box::new(session)), timeout))
+    }
+
+    pub fn script(command: &EngineCommand, timeout: Option<Duration>) -> Self {
+        Self::new(Dialect::Script(command.clone()), timeout)
+    }
+
+    fn new(dialect: Dialect, timeout: Option<Duration>) -> Self {
+        let largest = (1, Duration::ZERO);
+        Self { dialect, timeout, variant: Variant::Chess, largest, misprint: None }
     }
 
     pub fn name(&self) -> &str {
-        self.info.name.as_deref().unwrap_or("the engine")
+        match &self.dialect {
+            Dialect::Uci(session) => session.info.name.as_deref().unwrap_or("the engine"),
+            Dialect::Script(_) => "the script",
+        }
     }
 
     /// Whether its options say that it can play this variant.
     pub fn offers(&self, variant: Variant) -> bool {
-        match variant {
-            Variant::Chess => true,
-            Variant::Chess960 => self.info.has_option("UCI_Chess960"),
-            Variant::Other(_) | Variant::Football(_) => {
-                self.info.has_choice("UCI_Variant", &variant.to_string())
+        match (&self.dialect, variant) {
+            (_, Variant::Chess) => true,
+            (Dialect::Script(_), _) => false,
+            (Dialect::Uci(session), Variant::Chess960) => session.info.has_option("UCI_Chess960"),
+            (Dialect::Uci(session), _) => {
+                session.info.has_choice("UCI_Variant", &variant.to_string())
             }
         }
     }
 
-    pub fn select(&mut self, variant: Variant) {
-        if matches!(variant, Variant::Other(_) | Variant::Football(_)) {
-            self.process.set_option("UCI_Variant", variant);
+    /// Makes it fit to be asked again after it has failed to answer.
+    pub fn restart(&mut self) -> Result<(), EngineTestError> {
+        match &mut self.dialect {
+            Dialect::Uci(session) => session.restart().map_err(not_uci),
+            Dialect::Script(_) => Ok(()),
+        }
+    }
+
+    /// What a person would type to ask it for this count.
+    pub(super) fn commands(&self, route: &Route, depth: Depth) -> Vec<String> {
+        match &self.dialect {
+            Dialect::Uci(session) => session.commands(self.variant, route, depth),
+            Dialect::Script(command) => vec![script_call(command, route, depth).to_string()],
         }
     }
 
     /// Whether to ask for a smaller count first, to learn how it answers and how fast.
     pub(super) fn needs_warm_up_for(&self, nodes: Nodes) -> bool {
         let is_too_large_to_predict = nodes > self.largest.0.saturating_mul(MAX_EXTRAPOLATION);
-        self.ending == AnswerEnd::Unknown || self.timeout.is_none() && is_too_large_to_predict
+        self.is_untried() || self.timeout.is_none() && is_too_large_to_predict
     }
 
-    /// Asks for a count whose right value is `nodes`.
+    fn is_untried(&self) -> bool {
+        matches!(&self.dialect, Dialect::Uci(session) if !session.has_answered())
+    }
+
+    /// Asks for a count whose right value is `nodes`, and times it.
     pub(super) fn ask(
         &mut self,
         route: &Route,
         depth: Depth,
         nodes: Nodes,
-    ) -> Result<Answer, EngineTestError> {
-        if self.is_chess960 != route.start.is_chess960() {
-            self.is_chess960 = !self.is_chess960;
-            self.process.set_option("UCI_Chess960", self.is_chess960);
-        }
+    ) -> Result<(Answer, Duration), EngineTestError> {
         // The first answer also takes the time to load files and to probe for a total.
-        let started = (self.ending != AnswerEnd::Unknown).then(Instant::now);
-        self.process.send(route.to_string());
-        self.process.send(format!("go perft {depth}"));
-        let answer = self.listen(route, depth, self.limit_for(nodes)).map_err(|failure| {
-            let request = format!("`{route}` and `go perft {depth}`");
-            EngineTestError::NoAnswer { failure: Box::new(failure), request }
-        })?;
-        if let Some(started) = started.filter(|_| nodes > self.largest.0) {
-            self.largest = (nodes, started.elapsed());
+        let (is_first, limit) = (self.is_untried(), self.limit_for(nodes));
+        let asked = match &mut self.dialect {
+            Dialect::Uci(session) => session.ask(self.variant, route, depth, limit),
+            Dialect::Script(command) => run_script(command, route, depth, nodes, limit),
+        };
+        let (answer, time) = asked.map_err(|failure| self.no_answer(failure, route, depth))?;
+        if !is_first && nodes > self.largest.0 {
+            self.largest = (nodes, time);
         }
-        Ok(answer)
+        Ok((answer, time))
+    }
+
+    fn no_answer(&self, failure: EngineError, route: &Route, depth: Depth) -> EngineTestError {
+        let sent =
+            listed(self.commands(route, depth).iter().map(|line| format!("`{line}`")), "and");
+        let sent = match self.dialect {
+            Dialect::Script(_) => String::new(),
+            _ if self.is_untried() => {
+                format!("\nit had been sent {sent}; a bare `perft 1` did no better")
+            }
+            _ => format!("\nit had been sent {sent}"),
+        };
+        EngineTestError::NoAnswer { failure: Box::new(failure), sent }
     }
 
     fn limit_for(&self, nodes: Nodes) -> Duration {
@@ -127,67 +141,43 @@ impl EngineUnderTest {
         let counting = Duration::from_secs((predicted * TIMEOUT_FACTOR) as u64);
         self.timeout.unwrap_or(BASE_TIMEOUT.saturating_add(counting))
     }
+}
 
-    fn listen(
-        &mut self,
-        route: &Route,
-        depth: Depth,
-        limit: Duration,
-    ) -> Result<Answer, EngineError> {
-        let deadline = Deadline::after(limit);
-        let mut answer = Answer::default();
-        while self.ending != AnswerEnd::Nothing && answer.total.is_none() {
-            let may_be_over = self.ending == AnswerEnd::Unknown && !answer.moves.is_empty();
-            let is_pause_shorter = deadline.remaining().is_some_and(|left| left > PAUSE);
-            let is_probing = may_be_over && is_pause_shorter;
-            match self.process.read_line(if is_probing { Deadline::after(PAUSE) } else { deadline })
-            {
-                Ok(line) => self.add_line(&line, route, depth, &mut answer)?,
-                Err(failure)
-                    if may_be_over && matches!(failure.fault, EngineFault::Unanswered { .. }) =>
-                {
-                    self.ending = AnswerEnd::Nothing;
-                }
-                Err(failure) => return Err(failure),
-            }
-        }
-        if answer.total.is_some() {
-            self.ending = AnswerEnd::Total;
-        }
-        // Whatever follows the total belongs to this answer, and must not be taken for the next.
-        self.process.send("isready");
-        let deadline = Deadline::after(limit);
-        loop {
-            match self.process.read_line(deadline)? {
-                line if line == "readyok" => return Ok(answer),
-                line => self.add_line(&line, route, depth, &mut answer)?,
-            }
-        }
-    }
+fn not_uci(failure: EngineError) -> EngineTestError {
+    EngineTestError::NotUci(Box::new(failure))
+}
 
-    fn add_line(
-        &self,
-        line: &str,
-        route: &Route,
-        depth: Depth,
-        answer: &mut Answer,
-    ) -> Result<(), EngineError> {
-        let fail = |problem: String| Err(self.process.bad_answer(problem));
-        match answer::read(line, &route.end, depth) {
-            AnswerLine::Move(..) | AnswerLine::OffBoard(_)
-                if answer.moves.len() + answer.off_board.len() == MAX_MOVES =>
-            {
-                return fail(format!("it listed over {MAX_MOVES} moves"));
-            }
-            AnswerLine::Garbled => return fail(format!("there is no count in `{line}`")),
-            AnswerLine::BestMove if answer.moves.is_empty() && answer.total.is_none() => {
-                return fail("it searched for a best move, so it does not know `go perft`".into());
-            }
-            AnswerLine::Move(name, nodes) => answer.moves.push((name, nodes)),
-            AnswerLine::OffBoard(name) => answer.off_board.push(name),
-            AnswerLine::Total(nodes) => answer.total = Some(nodes),
-            AnswerLine::BestMove | AnswerLine::Other => {}
+/// The moves are one argument, which is left out if there are none.
+fn script_call(command: &EngineCommand, route: &Route, depth: Depth) -> EngineCommand {
+    let mut arguments = vec![depth.to_string(), route.start.to_string()];
+    arguments.extend((!route.moves.is_empty()).then(|| spaced(route.moves.iter().copied())));
+    command.with(&arguments)
+}
+
+fn run_script(
+    command: &EngineCommand,
+    route: &Route,
+    depth: Depth,
+    nodes: Nodes,
+    limit: Duration,
+) -> Result<(Answer, Duration), EngineError> {
+    let (started, deadline) = (Instant::now(), Deadline::after(limit));
+    let mut script = Engine::start_script(&script_call(command, route, depth))?;
+    let mut answer = Answer::default();
+    let end = loop {
+        match script.read_line(deadline) {
+            Ok(line) => answer
+                .add(&line, &route.end, depth)
+                .map_err(|problem| script.bad_answer(problem))?,
+            Err(end) => break end,
         }
-        Ok(())
+    };
+    match end.fault {
+        EngineFault::Exited { status, .. } if status.is_none_or(|status| status.success()) => {}
+        _ => return Err(end),
     }
+    if answer.is_empty() && nodes > 0 {
+        return Err(script.bad_answer("it printed neither `move count` lines nor a total"));
+    }
+    Ok((answer, started.elapsed()))
 }

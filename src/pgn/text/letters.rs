@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use shakmaty::Role;
 
 use super::Scanner;
+use crate::spelling::serde_as_text;
 
 const ROLES: [Role; 5] = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
@@ -100,6 +101,8 @@ impl fmt::Display for PieceLetters {
         f.write_str(&names.join(if are_letters { "" } else { "," }))
     }
 }
+
+serde_as_text!(PieceLetters, str::parse::<PieceLetters>);
 
 /// Text that does not name five pieces.
 #[derive(Debug, thiserror::Error)]

@@ -10,9 +10,10 @@ pub mod words;
 
 pub use letters::{BadLetters, LANGUAGES, PieceLetters};
 pub use scanner::{Scanner, is_space};
+use serde::{Deserialize, Serialize};
 
 /// A range of bytes in one game's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: usize,
     pub end: usize,

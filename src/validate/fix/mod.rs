@@ -2,7 +2,7 @@
 
 mod fixer;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 
 pub use self::fixer::{FixedGame, Fixer};
@@ -13,18 +13,16 @@ use crate::pgn::text::score::{self, Score};
 use crate::pgn::text::{Scanner, is_space, words};
 use crate::pgn::{Date, GameReader, Observer, Parsed, PieceLetters, Reporter, Rule, Span, Step};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fix {
-    #[serde(rename = "safe")]
     pub is_safe: bool,
     /// In the order of the text.
     pub edits: Vec<Edit>,
 }
 
 /// Lines and columns are filled in with those of its diagnostic. The end is just past the text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
-    #[serde(skip)]
     pub span: Span,
     pub line: u64,
     pub column: u64,

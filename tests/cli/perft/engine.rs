@@ -12,7 +12,8 @@ fn engine(fault: &str) -> String {
     let script = project_path("tests/fixtures/perft/engine.sh");
     let words = ["sh", script.to_str().expect("the path is text"), BINARY];
     let command = shlex::try_join(words.into_iter().chain(fault.split(' '))).expect("no NUL");
-    format!("--engine {}", shlex::try_quote(&command).expect("no NUL"))
+    let flag = if fault.ends_with("script") { "--script" } else { "--engine" };
+    format!("{flag} {}", shlex::try_quote(&command).expect("no NUL"))
 }
 
 fn examine(fault: &str, depth: u8, fen: &str) -> Run {
@@ -21,9 +22,64 @@ fn examine(fault: &str, depth: u8, fen: &str) -> Run {
 
 #[test]
 fn a_sound_engine_passes_in_every_style() {
-    for style in ["stockfish", "perftree", "wordy", "no-total", "only-total"] {
+    for style in ["stockfish", "perftree", "wordy", "no-total", "only-total", "bare-perft", "board"]
+    {
         examine(&format!("none {style}"), 2, ROOK).exits(0).prints("Depth 2: Toy agrees on 66");
     }
+}
+
+#[test]
+fn a_mismatch_is_reported_though_the_descent_fails() {
+    let scratch = Scratch::new();
+    let script = format!("[ -z \"$3\" ] && '{BINARY}' perft $1 --fen \"$2\" --divide | tr -d :");
+    let miscount = "sed 's/^a2a3 20$/a2a3 21/; s/Nodes searched 400/401/; s/Nodes searched //'";
+    scratch.write("count.sh", format!("{script} | {miscount}"));
+    let done = scratch.run("perft 2 --script 'sh count.sh' --format json");
+    done.exits(2).prints("\"nodes\":401");
+}
+
+#[test]
+fn an_engine_that_ignores_the_position_has_one_cause() {
+    let scratch = Scratch::new();
+    let script = format!("'{BINARY}' perft $1 --divide | tr -d : | sed 's/Nodes searched //'");
+    scratch.write("count.sh", script).write("suite", format!("{ROOK}\n8/8/8/8/k7/8/7p/K7 b - -\n"));
+    let done = scratch.run("perft 1 --suite suite --script 'sh count.sh'");
+    done.exits(1).prints("Cause 1 of 1").prints("the moves of the starting position");
+}
+
+#[test]
+fn pasted_moves_and_commands_are_read() {
+    for flags in [
+        "--moves '1. e4 e5 2.Nf3'",
+        "--fen 'position startpos moves e2e4 e7e5' --moves g1f3",
+        "--fen 'position fen rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1 moves e7e5 g1f3'",
+    ] {
+        run(&format!("perft 1 {flags}")).exits(0).prints("Nodes searched: 29");
+    }
+}
+
+#[test]
+fn the_start_of_chess_is_not_taken_for_football() {
+    assert!(!run("perft 1 --fen startpos").exits(0).stderr.contains("Football"));
+}
+
+#[test]
+fn a_script_is_run_as_perftree_runs_it() {
+    examine("none script", 2, ROOK).exits(0).prints("Depth 2: the script agrees on 66");
+    examine("make-forgets-en-passant script", 2, "7k/2p5/8/1P6/8/8/8/K7 b - -")
+        .exits(1)
+        .prints("missing b5c6")
+        .prints("script 1 '7k/2p5/8/1P6/8/8/8/K7 b - - 0 1' c7c5\n");
+    run("perft 1 --script true").exits(2).says("neither `move count` lines nor a total");
+    run("perft 1 --script \"sh -c 'echo 20; exit 3'\"").exits(2).says("exited with status 3");
+    run("perft 1 --timeout 0.2 --script \"sh -c 'sleep 9'\"").exits(2).says("was silent for 0.2");
+}
+
+#[test]
+fn a_promotion_without_its_letter_is_a_fault_of_printing() {
+    let fen = "7k/P7/8/8/8/8/8/K7 w - -";
+    examine("none no-letter", 2, fen).exits(0).says("prints `a7a8` for").says("fault of printing");
+    examine("no-underpromotion no-letter", 1, fen).exits(1).prints("missing a7a8n");
 }
 
 #[test]
@@ -117,8 +173,75 @@ fn a_suite_tells_a_wrong_engine_from_a_wrong_suite() {
 }
 
 #[test]
-fn a_variant_that_the_engine_does_not_offer_gets_a_warning() {
-    run(&format!("perft 1 --variant atomic {}", engine("none"))).says("does not offer atomic");
+fn an_engine_that_does_not_play_the_variant_cannot_pass() {
+    for (variant, style) in [("atomic", "none"), ("football", "none"), ("koth", "none script")] {
+        run(&format!("perft 1 --variant {variant} {}", engine(style)))
+            .exits(2)
+            .says("does not play");
+    }
+}
+
+#[test]
+fn mismatches_are_grouped_by_cause_and_shrunk() {
+    let scratch = Scratch::new();
+    let promotions = "7k/P5pp/8/8/8/8/8/KB6 w - -\n7k/1P6/8/8/8/8/8/K7 w - -\n";
+    scratch.write("fens.txt", format!("{promotions}{promotions}4k3/7p/8/8/8/8/8/4K2R w K -"));
+    scratch
+        .run(&format!("perft 1 --suite fens.txt {}", engine("two-faults")))
+        .exits(1)
+        .prints("Cause 1 of 2 (4 mismatches, first at fens.txt:1): missing: a promotion")
+        .prints("FEN: 7k/P7/8/8/8/8/8/K7 w")
+        .prints("Cause 2 of 2 (1 mismatch, first at fens.txt:5): duplicated: castling")
+        .prints(&format!("FEN: {ROOK}"));
+    scratch
+        .run(&format!("perft 1 --suite fens.txt {}", engine("two-faults only-total")))
+        .prints("too few moves with a promotion")
+        .prints("too many moves with a castling right");
+}
+
+#[test]
+fn random_positions_depend_on_the_seed_alone() {
+    let fens = |flags| {
+        cells(
+            &run(&format!("perft 1 --random 3 --csv - {flags} {}", engine("none"))).exits(0),
+            "fen",
+        )
+    };
+    assert_eq!(fens("--seed 5").len(), 3);
+    assert_eq!(fens("--seed 5"), fens("--seed 5 --threads 1"));
+    assert_ne!(fens("--seed 5"), fens("--seed 6"));
+    run(&format!("perft 1 --random 10 {}", engine("no-underpromotion")))
+        .exits(1)
+        .prints("missing: a promotion");
+}
+
+#[test]
+fn every_format_names_the_fault() {
+    let scratch = Scratch::new();
+    scratch.write("s.epd", format!("7k/8/8/8/8/8/8/K7 w - - ;D1 3\n{ROOK} ;D1 15 ;id \"<a>\""));
+    let check = |format, fault| {
+        scratch.run(&format!("perft --suite s.epd --format {format} {}", engine(fault)))
+    };
+    let json = check("json", "double-castling").exits(1).stdout;
+    let counts: Vec<serde_json::Value> = json.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((&counts[0]["ok"], &counts[1]["ok"]), (&true.into(), &false.into()));
+    assert!(counts[0]["seconds"].as_f64().unwrap() > 0.0 && counts[0]["nodes_per_second"].is_u64());
+    assert_eq!(counts[1]["fault"]["symptoms"][0], "duplicated e1g1: kingside castling");
+    check("junit", "double-castling")
+        .exits(1)
+        .prints(r#"tests="2" failures="1""#)
+        .prints(r#"engine: &#60;a&#62;" classname="s.epd" time=""#)
+        .prints("1  . . . . K . . R\n")
+        .prints(r#"<failure type="duplicated: castling""#);
+    check("junit", "crash")
+        .exits(2)
+        .prints(r#"<failure type="unfinished""#)
+        .prints("</testsuites>");
+    check("github", "double-castling")
+        .exits(1)
+        .prints("::error file=s.epd,line=2,col=1,title=perft::duplicated: castling (1 mismatch)");
+    run(&format!("perft 1 --fen '{ROOK}' --format github {}", engine("double-castling")))
+        .prints("::error title=perft::duplicated");
 }
 
 #[test]
@@ -174,9 +297,18 @@ fn stockfish_passes_the_chess_of_the_builtin_suite() {
 }
 
 #[test]
-#[ignore = "needs Fairy-Stockfish"]
+#[ignore = "needs Stockfish and Fairy-Stockfish"]
 fn an_engine_is_told_the_variant() {
     for variant in ["3check", "antichess", "crazyhouse", "horde", "racingkings"] {
         run(&format!("perft 4 --variant {variant} --engine fairy-stockfish")).exits(0);
+    }
+    for variant in ["3check", "antichess", "crazyhouse", "horde", "kingofthehill"] {
+        run(&format!("perft --suite builtin --variant {variant} --engine fairy-stockfish"))
+            .exits(0);
+    }
+    for variant in ["3check", "antichess", "atomic", "kingofthehill", "racingkings", "football"] {
+        run(&format!("perft 1 --variant {variant} --engine stockfish"))
+            .exits(2)
+            .says("does not play");
     }
 }

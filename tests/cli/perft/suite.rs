@@ -16,7 +16,8 @@ fn the_builtin_suite_passes_with_both_generators() {
     passes.dedup();
     let chess = ["chess,tuned,yes", "chess,reference,yes"];
     let chess960 = ["chess960,tuned,yes", "chess960,reference,yes"];
-    assert_eq!(passes, [&chess[..], &chess960, &["football,football,yes"]].concat());
+    assert_eq!(passes[..4], [chess, chess960].concat());
+    assert_eq!(passes.len(), 4 + 7 + 1, "Lichess's seven variants and football: {passes:?}");
 }
 
 #[test]
@@ -30,7 +31,10 @@ fn a_variant_selects_its_part_of_the_builtin_suite() {
     assert_eq!(files("--variant 960"), "chess960.epd");
     assert_eq!(files("--variant football"), "football-instant.epd football-safe.epd");
     assert_eq!(files("--variant football --touchdown safe"), "football-safe.epd");
-    run("perft --suite builtin --variant atomic").exits(2).says("no counts for these rules");
+    assert_eq!(files("--variant atomic"), "atomic.epd");
+    run("perft --suite builtin --variant football --promotion off")
+        .exits(2)
+        .says("no counts for these rules");
 }
 
 #[test]
@@ -60,6 +64,8 @@ fn a_suite_that_cannot_be_read_or_checks_nothing_is_an_error() {
         .says("suite.epd:3: wrong FEN");
     check("# nothing\n", "").exits(2).says("nothing was checked");
     check("FEN ;D1 15", "--max-nodes 14").exits(2).says("raise it to 15");
+    check("FEN", "").exits(2).says("no counts").says("--engine");
+    check("FEN ;D2 66", "1").exits(2).says("nothing was checked");
     check("FEN ;D60 15", "").exits(2).says("suite.epd:1: depth 60");
     run("perft --suite absent.epd").exits(2).says("cannot read absent.epd");
 }
@@ -67,4 +73,20 @@ fn a_suite_that_cannot_be_read_or_checks_nothing_is_an_error() {
 #[test]
 fn the_report_may_not_replace_the_suite() {
     check("FEN ;D1 15", "--csv suite.epd").exits(2).says("both an input and an output");
+}
+
+#[test]
+fn the_counts_settle_which_game_doubtful_castling_rights_mean() {
+    let games =
+        |suite, flags| cells(&check(suite, &format!("--csv - {flags}")), "variant,ok").join(" ");
+    let stale = "r2k3r/8/8/8/8/8/8/R3K1R1 b Qkq - 0 1 ;D1 24 ;D2 520";
+    let meant = "r2k3r/8/8/8/8/8/8/R3K1R1 b Qkq - 0 1 ;D1 25 ;D2 542";
+    assert_eq!(games(stale, ""), "chess,yes chess,yes");
+    assert_eq!(games(meant, ""), "chess960,yes chess960,yes");
+    assert_eq!(games(meant, "--variant chess"), "chess,no chess,no");
+    assert_eq!(games(stale, "--variant chess960"), "chess960,no chess960,no");
+    assert_eq!(games("4k3/8/8/8/8/8/8/4K1R1 w K - ;D1 14", ""), "chess,yes");
+    check(stale, "").exits(0).says("suite.epd:1: the castling field").says("dropped");
+    check(meant, "").exits(0).says("suite.epd:1: the castling rights are those of Chess960");
+    check("4k2R/8/8/8/8/8/8/4K3 b k - 0 1 ;D1 3", "").exits(0).says("dropped");
 }

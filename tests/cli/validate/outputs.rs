@@ -48,6 +48,33 @@ fn export_and_rejects_share_out_the_games() {
 }
 
 #[test]
+fn a_glob_after_an_output_flag_loses_no_game() {
+    for flag in ["--export", "--rejects"] {
+        let scratch = Scratch::new();
+        let later = BAD.replace('\n', "\r\n") + " ";
+        for games in [BAD, &later, BAD] {
+            scratch.write("in/a.pgn", games).write("in/b.pgn", GOOD);
+            let slip = scratch.run(&format!("validate {flag} in/a.pgn in/b.pgn"));
+            slip.exits(0).says("kept in in/a.pgn.");
+        }
+        let backups = scratch.contents("in").into_keys().filter(|name| name.ends_with(".bak"));
+        let mut kept: Vec<_> = backups.map(|name| scratch.read(&format!("in/{name}"))).collect();
+        kept.sort_by_key(String::len);
+        assert_eq!(kept, [BAD, &later]);
+    }
+}
+
+#[test]
+fn games_that_are_left_out_unasked_are_warned_of() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.pgn", GOOD).write("in/old.tar.gz", "").write("in/notes.txt", "");
+    scratch.run("validate in").exits(0).says("passed over 1 packed file").says("old.tar.gz");
+    for job in ["validate", "claims"] {
+        scratch.run(&format!("{job} in/a.pgn --where plies=999")).exits(0).says("no game passes");
+    }
+}
+
+#[test]
 fn rejects_that_would_run_together_are_parted() {
     let games = [
         "[Event \"a\"]\n\n1. e4 {left open 1-0",

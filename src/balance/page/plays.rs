@@ -1,0 +1,80 @@
+//! The formations that a side should play, each with what beats it.
+
+use shakmaty::Board;
+
+use crate::balance::results::{StudyResults, WeightedFormation};
+use crate::experiment::OutcomeCounts;
+use crate::football::{Named, Side};
+use crate::page::{BoardFigure, shortened};
+
+/// The most that are drawn for each side.
+const MAX_PLAYS: usize = 6;
+
+#[derive(Debug)]
+pub struct Play {
+    pub name: String,
+    pub pieces: String,
+    pub weight: f64,
+    pub field: BoardFigure,
+    /// Absent if it was never played.
+    pub nemesis: Option<Nemesis>,
+}
+
+/// Of the formations that a play met, the one against which it did worst.
+#[derive(Debug)]
+pub struct Nemesis {
+    pub name: String,
+    pub count: OutcomeCounts,
+    /// With both sides lined up.
+    pub field: BoardFigure,
+}
+
+impl Play {
+    /// The most played first.
+    pub fn of(results: &StudyResults, side: Side) -> Vec<Self> {
+        let played = results.by_weight(side).into_iter().filter(|each| each.weight > 0.0);
+        played.take(MAX_PLAYS).map(|each| Self::new(results, side, &each)).collect()
+    }
+
+    /// The share of drives that is left for a side's other formations.
+    pub fn rest(plays: &[Self]) -> f64 {
+        1.0 - plays.iter().map(|play| play.weight).sum::<f64>()
+    }
+
+    fn new(results: &StudyResults, side: Side, played: &WeightedFormation<'_>) -> Self {
+        let count = |other: usize| match side {
+            Side::Offense => results.cell(played.places.start, other),
+            Side::Defense => results.cell(other, played.places.start),
+        };
+        // The hopeful end of the interval, so that one unlucky drive does not make a nemesis.
+        let best_case = |&other: &usize| {
+            let rate = count(other).deduplicated_rate();
+            side.success(rate.low).max(side.success(rate.high))
+        };
+        let met = (0..results.pool(!side).len()).filter(|&other| count(other).drives() > 0);
+        let nemesis = met.min_by(|a, b| best_case(a).total_cmp(&best_case(b))).map(|other| {
+            let named = &results.pool(!side)[other].named;
+            Nemesis {
+                name: shortened(&named.name),
+                count: count(other),
+                field: field(results, &[played.named, named]),
+            }
+        });
+        Self {
+            name: shortened(&played.named.name),
+            pieces: played.named.formation.to_string(),
+            weight: played.weight,
+            field: field(results, &[played.named]),
+            nemesis,
+        }
+    }
+}
+
+pub fn field(results: &StudyResults, formations: &[&Named]) -> BoardFigure {
+    let mut board = Board::empty();
+    for named in formations {
+        named.formation.place(&mut board, results.readings.quarterback);
+    }
+    let lists: Vec<_> = formations.iter().map(|named| named.formation.to_string()).collect();
+    BoardFigure::new(lists.join(" against "), &board, results.readings)
+}

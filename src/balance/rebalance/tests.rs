@@ -1,0 +1,95 @@
+//! The knockout on made-up games, in which each rule has a known effect.
+
+use super::knockout::{Knockout, KnockoutStage, stages};
+use super::results::RebalanceVerdict;
+use super::*;
+use crate::balance::effort::SearchWork;
+use crate::balance::source::Conditions;
+use crate::balance::tests::{CoinTosses, LITTLE_SEARCH};
+use crate::experiment::OutcomeCounts;
+use crate::football::{GoalRank, Promotion, Touchdown};
+
+fn knock_out(changes: &[&str], truth: impl Fn(Readings, u32) -> f64) -> RebalanceResults {
+    let settings = RebalanceSettings {
+        method: 0,
+        seed: Seed(1),
+        readings: Readings::default(),
+        bot: Bot::default(),
+        engine: None,
+        effort: StudyEffort::Quick,
+        changes: changes.iter().map(|typed| changed(Readings::default(), typed).unwrap()).collect(),
+    };
+    let truth =
+        |Conditions { readings, bots, .. }, _| truth(readings, bots[0].budget().unwrap().get());
+    let work = SearchWork { rounds: 1, headline: 2_000, bound: 10, ..LITTLE_SEARCH };
+    let stages = stages(settings.effort).map(|stage| KnockoutStage { work, ..stage });
+    Knockout::new(&mut CoinTosses::new(truth, 1), &settings).run(stages).unwrap()
+}
+
+#[test]
+fn a_pair_is_found_that_is_fair_at_both_budgets() {
+    let results = knock_out(&[], |readings, nodes| {
+        let helps = [readings.goal_rank == GoalRank::Seventh, readings.promotion == Promotion::Off];
+        match (readings.touchdown, helps) {
+            // Fair for weak players alone.
+            (Touchdown::Safe, _) if nodes <= 1_000 => 0.5,
+            (Touchdown::Safe, _) => 0.2,
+            (_, [true, true]) => 0.5,
+            (_, [false, false]) => 0.2,
+            _ => 1.0 / 3.0,
+        }
+    });
+    assert_eq!(results.ranking()[0].flags(), "--promotion off --goal-rank 7");
+    assert_eq!(results.verdict(), RebalanceVerdict::Fair);
+    assert!(results.evidence().contains("With --promotion off"), "{}", results.evidence());
+}
+
+#[test]
+fn the_smaller_of_two_equally_fair_changes_is_suggested() {
+    let changes =
+        ["--goal-rank 7 --promotion off", "--goal-rank 7 --ends anywhere", "--goal-rank 7"];
+    let fair_at_seven =
+        |readings: Readings, _| if readings.goal_rank == GoalRank::Seventh { 0.5 } else { 0.2 };
+    assert_eq!(knock_out(&changes, fair_at_seven).ranking()[0].flags(), "--goal-rank 7");
+}
+
+#[test]
+fn a_smaller_change_that_is_surely_unfair_is_not_preferred() {
+    let mut results = knock_out(&["--goal-rank 7", "--promotion off --ends anywhere"], |_, _| 0.2);
+    for tried in &mut results.finalists {
+        let touchdowns = if tried.readings.goal_rank == GoalRank::Seventh { 96 } else { 111 };
+        let mixes = OutcomeCounts {
+            touchdowns,
+            tackles: 250 - touchdowns,
+            distinct: 250,
+            ..OutcomeCounts::default()
+        };
+        tried.ladder.iter_mut().for_each(|rung| rung.round.mixes = mixes);
+    }
+    assert_eq!(results.ranking()[0].flags(), "--promotion off --ends anywhere");
+}
+
+#[test]
+fn it_says_so_when_no_change_is_fair() {
+    let results = knock_out(&["--goal-rank 7"], |_, _| 0.2);
+    assert_eq!(results.verdict(), RebalanceVerdict::Unfair);
+}
+
+#[test]
+fn rules_that_are_fair_at_both_budgets_need_no_change() {
+    let results = knock_out(&["--goal-rank 7"], |_, _| 0.5);
+    assert_eq!(results.verdict(), RebalanceVerdict::AlreadyFair);
+    assert!(results.suggestion().is_none());
+
+    let falls = |readings: Readings, nodes| {
+        if readings.goal_rank == GoalRank::Eighth && nodes > 1_000 { 0.2 } else { 0.5 }
+    };
+    assert_eq!(knock_out(&["--goal-rank 7"], falls).verdict(), RebalanceVerdict::Fair);
+}
+
+#[test]
+fn a_change_for_the_worse_is_not_suggested() {
+    let worse =
+        |readings: Readings, _| if readings.goal_rank == GoalRank::Eighth { 0.3 } else { 0.1 };
+    assert!(knock_out(&["--goal-rank 7"], worse).suggestion().is_none());
+}

@@ -1,0 +1,56 @@
+//! What two mixes and the best replies to them say of a game's value.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bot::Bot;
+use crate::experiment::OutcomeCounts;
+use crate::football::Side;
+use crate::stats::Estimate;
+
+/// How two mixes fare against each other, and against the best replies that were found to them.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub mixes: OutcomeCounts,
+    /// The offense's reply against the defense's mix, and the defense's against the offense's.
+    pub replies: [OutcomeCounts; 2],
+}
+
+impl Round {
+    /// The mixes' rate, with an interval for the luck of these drives alone.
+    pub fn rate(&self) -> Estimate {
+        self.mixes.deduplicated_rate()
+    }
+
+    pub fn reply(&self, side: Side) -> Estimate {
+        self.replies[side as usize].deduplicated_rate()
+    }
+
+    /// The rate of this side's reply, or of its mix if the reply did no better.
+    pub fn best_rate(&self, side: Side) -> f64 {
+        let (reply, mixes) = (self.reply(side).value, self.rate().value);
+        if side.success(reply) > side.success(mixes) { reply } else { mixes }
+    }
+
+    /// The mixes' rate, with an interval for the game's value. That is no more than the best offense
+    /// scores on the defense's mix, and no less than the best defense allows the offense's.
+    pub fn value(&self) -> Estimate {
+        let rate = self.rate();
+        Estimate {
+            low: rate.low.min(self.reply(Side::Defense).low),
+            high: rate.high.max(self.reply(Side::Offense).high),
+            ..rate
+        }
+    }
+
+    /// Whether one that was read from a file could have been played.
+    pub(super) fn is_possible(&self) -> bool {
+        self.mixes.is_possible() && self.replies.iter().all(|reply| reply.is_possible())
+    }
+}
+
+/// The game solved anew by one bot.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Rung {
+    pub bot: Bot,
+    pub round: Round,
+}

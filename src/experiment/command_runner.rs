@@ -1,0 +1,178 @@
+//! Working elsewhere. A runner command is given a [`Batch`] on its standard input, and prints a row
+//! of CSV for each number in it. `linesman batch` is the simplest such command.
+
+use std::io::{Read, Write};
+use std::ops::Range;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use serde::de::DeserializeOwned;
+
+use super::plan::DriveSampler;
+use super::runner::RecordSink;
+use super::{
+    Batch, BatchWork, DriveRecord, EngineSpec, FormationChoice, Pairing, Plan, Prospect, Result,
+    RunError, Runner, Scouting, Shard, SideAssignment,
+};
+use crate::bot::{Bot, NodeBudget};
+use crate::chance::Seed;
+use crate::football::{Pair, Readings};
+
+/// Over ten times the longest drive that the stall rules allow.
+const MAX_ROW_BYTES: u64 = 1 << 20;
+
+/// Hands each batch to a command, and believes only rows that fit the batch and the rules.
+#[derive(Debug)]
+pub struct CommandRunner {
+    /// Split as a shell would split it, though no shell is run.
+    command: String,
+    /// A command that was written for drives alone leaves the scouting to this machine.
+    scouting_fault: Option<RunError>,
+}
+
+impl Runner for CommandRunner {
+    fn play(&mut self, plan: &Plan, numbers: Range<u64>, sink: RecordSink<'_>) -> Result<()> {
+        let (sampler, batch) =
+            (DriveSampler::new(plan), Batch::new(BatchWork::Plan(plan.clone()), numbers));
+        self.exchange(&batch, "drive", |number, record: DriveRecord| {
+            if !record.is_valid(&sampler, number) {
+                let problem = format!("returned something other than the plan's drive {number}");
+                return Err(self.fault(problem));
+            }
+            sink(&[record])
+        })
+    }
+
+    fn scout(&mut self, scouting: &Scouting) -> Result<Vec<Prospect>> {
+        if self.scouting_fault.is_some() {
+            return Ok(scouting.run(scouting.numbers()));
+        }
+        let batch = Batch::new(BatchWork::Scouting(scouting.clone()), scouting.numbers());
+        let (space, mut prospects) = (scouting.space(), Vec::new());
+        self.exchange(&batch, "formation", |number, prospect| {
+            if !scouting.could_yield(&space, number, prospect) {
+                let problem = format!("returned something other than the formation {number}");
+                return Err(self.fault(problem));
+            }
+            prospects.push(prospect);
+            Ok(())
+        })?;
+        Ok(prospects)
+    }
+}
+
+impl CommandRunner {
+    /// Has the command play one drive and scout one formation, to show what it can do before a run
+    /// is given up for it.
+    pub fn start(
+        command: String,
+        bot: Bot,
+        engine: Option<EngineSpec>,
+        readings: Readings,
+    ) -> Result<Self> {
+        let mut runner = Self { command, scouting_fault: None };
+        let plan = Plan {
+            seed: Seed(0),
+            readings,
+            bots: [bot; 2],
+            engine: engine.filter(|_| bot.uses_engine()),
+            sides: SideAssignment::Fixed,
+            pairings: vec![Pairing {
+                offense: FormationChoice::Random,
+                defense: FormationChoice::Random,
+            }],
+            first_drive: 1,
+            drives: 1,
+            stop_early: false,
+        };
+        runner.play(&plan, plan.numbers(Shard::WHOLE), &mut |_| Ok(()))?;
+        let Pair { offense, defense } = Pair::example(readings);
+        let scouting = Scouting {
+            seed: Seed(0),
+            readings,
+            plies: 1,
+            nodes: NodeBudget::MIN,
+            candidates: vec![offense],
+            panels: vec![vec![defense]],
+            steps: 0,
+        };
+        runner.scouting_fault = runner.scout(&scouting).err();
+        Ok(runner)
+    }
+
+    /// Why it leaves the scouting to this machine, if it does.
+    pub fn scouting_fault(&self) -> Option<&RunError> {
+        self.scouting_fault.as_ref()
+    }
+
+    /// Runs the command on a batch, and shows `accept` each row with the number that it should have.
+    fn exchange<R: DeserializeOwned>(
+        &self,
+        batch: &Batch,
+        noun: &str,
+        accept: impl FnMut(u64, R) -> Result<()>,
+    ) -> Result<()> {
+        let words = shlex::split(&self.command).unwrap_or_default();
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| self.fault("is empty or has an unclosed quote"))?;
+        let started = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut child =
+            started.map_err(|error| self.fault(format!("cannot be started: {error}")))?;
+        let mut input = child.stdin.take().expect("stdin is piped");
+        let output = child.stdout.take().expect("stdout is piped");
+
+        let json = serde_json::to_vec(batch).expect("a batch is plain data");
+        // If the command does not read it, that shows in what it prints.
+        thread::spawn(move || input.write_all(&json));
+
+        let received = self.receive(batch.numbers.clone(), noun, output, accept);
+        if received.is_err() {
+            // It fails only if the command has ended already.
+            let _ = child.kill();
+        }
+        let status = child.wait().map_err(|error| self.fault(format!("was lost: {error}")))?;
+        let (received, wanted) = (received?, batch.numbers.end - batch.numbers.start);
+        if !status.success() {
+            return Err(self.fault(format!("failed with {status}")));
+        }
+        if received < wanted {
+            return Err(self.fault(format!("returned {received} of the batch's {wanted} {noun}s")));
+        }
+        Ok(())
+    }
+
+    /// Returns how many rows came.
+    fn receive<R: DeserializeOwned>(
+        &self,
+        mut numbers: Range<u64>,
+        noun: &str,
+        output: impl Read,
+        mut accept: impl FnMut(u64, R) -> Result<()>,
+    ) -> Result<u64> {
+        let mut received = 0;
+        let mut rows = csv::Reader::from_reader(output.take(MAX_ROW_BYTES)).into_deserialize();
+        loop {
+            let row = rows.next();
+            let output = rows.reader_mut().get_mut();
+            if output.limit() == 0 {
+                return Err(self.fault(format!("printed over a megabyte that is not a {noun}")));
+            }
+            output.set_limit(MAX_ROW_BYTES);
+            let Some(row) = row else { return Ok(received) };
+            let row = row.map_err(|error| {
+                self.fault(format!("printed something other than {noun}s: {error}"))
+            })?;
+            let too_many = || self.fault(format!("returned more {noun}s than the batch has"));
+            accept(numbers.next().ok_or_else(too_many)?, row)?;
+            received += 1;
+        }
+    }
+
+    fn fault(&self, problem: impl Into<String>) -> RunError {
+        RunError::Runner { command: self.command.clone(), problem: problem.into() }
+    }
+}

@@ -1,0 +1,147 @@
+//! Telling one fault from another, and finding the fewest men that show it.
+
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Piece, Position as _, Setup};
+
+use super::comparison::Mistake;
+use super::{BugLocation, EngineBug, EngineTestError, EngineTester, Symptom, WrongMove, describe};
+use crate::chess::{FenWarning, Position, Variant};
+use crate::perft::{Nodes, Route, spaced};
+
+/// Shrinking repeats a count many times, so a fault that needs a larger one stays as it is.
+const MAX_NODES_TO_SHRINK: Nodes = 100_000;
+
+impl EngineBug {
+    /// A name for each fault that shows here, which is the same wherever else that fault shows.
+    pub fn causes(&self) -> Vec<String> {
+        let cause = match (self.location, &self.symptom) {
+            (_, Symptom::Moves { wrong, unknown }) if are_from_the_start(wrong, unknown) => {
+                "the moves of the starting position, as if it ignored the one that it was given"
+            }
+            (BugLocation::Addition, _) => "a total that is not the sum of its moves",
+            (BugLocation::Unmake, _) => "state that unmake or a hash table gets wrong",
+            (BugLocation::Make, _) => {
+                let made = describe(&self.request.start, self.request.moves[0]);
+                let is_plain_capture = made.is_capture && made.special.is_none();
+                let made = if is_plain_capture { "a capture".into() } else { made.family() };
+                return vec![format!("a wrong position after {made}")];
+            }
+            (_, Symptom::Moves { wrong, unknown }) => {
+                let causes = wrong.iter().map(|wrong| wrong.cause(&self.route.end));
+                let unknown = unknown.first().map(|_| "extra: a move that does not exist".into());
+                return causes.chain(unknown).collect();
+            }
+            (_, symptom) => {
+                let is_short =
+                    matches!(symptom, Symptom::Unlisted { ours, theirs } if theirs < ours);
+                let amount = if is_short { "few" } else { "many" };
+                return vec![format!("too {amount} moves{}", special_rule(&self.route.end))];
+            }
+        };
+        vec![cause.to_owned()]
+    }
+}
+
+/// Whether an engine has many moves too many, and all are among the first moves of chess.
+fn are_from_the_start(wrong: &[WrongMove], unknown: &[String]) -> bool {
+    const MANY: usize = 8;
+    let extra = wrong.iter().filter(|wrong| wrong.mistake == Mistake::Extra);
+    let extra: Vec<String> =
+        extra.map(|wrong| wrong.name.to_string()).chain(unknown.to_vec()).collect();
+    let start = Position::start(Variant::Chess);
+    extra.len() >= MANY && extra.iter().all(|name| start.branch(name).is_some())
+}
+
+/// Without an engine's moves, only the rules that bear on a position tell its faults apart.
+fn special_rule(position: &Position) -> &'static str {
+    match position.shakmaty() {
+        Some(chess) if chess.pseudo_legal_ep_square().is_some() => " with an en passant square",
+        Some(chess) if !chess.promotion_moves().is_empty() => " with a promotion",
+        Some(chess) if chess.castles().has_color(chess.turn()) => " with a castling right",
+        Some(chess) if chess.is_check() => " in check",
+        _ => "",
+    }
+}
+
+impl WrongMove {
+    fn cause(self, position: &Position) -> String {
+        let described = describe(position, self.name);
+        let kind = match (described.special, described.detail, self.mistake) {
+            (Some(special @ ("castling" | "an en passant capture")), detail, Mistake::Extra) => {
+                format!("{special} {detail}")
+            }
+            (_, "", _) | (Some(_), _, Mistake::Missing | Mistake::Duplicated) => described.family(),
+            (_, detail, _) => format!("a move {detail}"),
+        };
+        format!("{}: {}", self.mistake, kind.trim_end())
+    }
+}
+
+impl EngineTester<'_> {
+    /// Takes men off, one at a time, for as long as the bug keeps this cause.
+    pub fn shrink(
+        &mut self,
+        mut bug: EngineBug,
+        cause: &str,
+    ) -> Result<EngineBug, EngineTestError> {
+        if self.counter.count(&bug.request.end, bug.depth, &|_| ())? > MAX_NODES_TO_SHRINK {
+            return Ok(bug);
+        }
+        bug.route = bug.request.clone();
+        // A man that had to stay may be free to go once another has, so all are tried in a ring.
+        let (mut next, mut failures) = (0, 0);
+        loop {
+            let smaller = with_one_man_less(&bug.request, self.engine.variant);
+            if failures >= smaller.len() {
+                return Ok(bug);
+            }
+            next %= smaller.len();
+            match self.bug_in(&smaller[next], &bug) {
+                Ok(Some(found)) if found.causes().iter().any(|other| other == cause) => {
+                    (bug, failures) = (EngineBug { route: found.request.clone(), ..found }, 0);
+                }
+                Ok(_) => (next, failures) = (next + 1, failures + 1),
+                // What has been found is worth more than a failure in a position of our making.
+                Err(_) => return self.engine.restart().map(|()| bug),
+            }
+        }
+    }
+
+    fn bug_in(
+        &mut self,
+        route: &Route,
+        like: &EngineBug,
+    ) -> Result<Option<EngineBug>, EngineTestError> {
+        let compared = self.compare(route, like.depth)?;
+        (!compared.is_clean()).then(|| self.investigate(route, like.depth, compared)).transpose()
+    }
+}
+
+/// The routes with the same moves from a sound start that lacks one man, on the board or in hand.
+fn with_one_man_less(route: &Route, variant: Variant) -> Vec<Route> {
+    let Ok(setup) = route.start.to_string().parse().map(Fen::into_setup) else { return Vec::new() };
+    let off_board = setup.board.occupied().into_iter().map(|square| {
+        let mut setup = setup.clone();
+        setup.board.discard_piece_at(square);
+        setup.castling_rights.discard(square);
+        setup.promoted.discard(square);
+        Some(setup)
+    });
+    let out_of_hand = "PNBRQpnbrq".chars().filter_map(Piece::from_char).map(|piece| {
+        let mut setup = setup.clone();
+        let held = setup.pockets.as_mut()?.piece_mut(piece);
+        *held = held.checked_sub(1)?;
+        Some(setup)
+    });
+    let castling = Some(CastlingMode::from_chess960(route.start.is_chess960()));
+    let sound = |setup: Setup| {
+        let fen = Fen::try_from_setup(setup).ok()?.to_string();
+        let (start, warnings) = Position::from_fen_castling(&fen, variant, castling).ok()?;
+        let is_sound = warnings.iter().all(|warning| matches!(warning, FenWarning::Chess960Rights));
+        Route::to(Some(start).filter(|_| is_sound)?).play(&spaced(route.moves.iter().copied())).ok()
+    };
+    // An en passant square goes with the pawn that passed it.
+    let sound =
+        |setup: Setup| sound(setup.clone()).or_else(|| sound(Setup { ep_square: None, ..setup }));
+    off_board.chain(out_of_hand).flatten().filter_map(sound).collect()
+}

@@ -1,0 +1,176 @@
+//! A conversation with a UCI engine, which learns how it is asked to count and how it answers.
+
+use std::time::{Duration, Instant};
+
+use super::answer::Answer;
+use crate::chess::Variant;
+use crate::perft::{Depth, Route};
+use crate::uci::{Deadline, Engine, EngineCommand, EngineError, EngineInfo};
+
+/// The commands that ask for a count, the usual one first.
+const VERBS: [&str; 2] = ["go perft", "perft"];
+
+/// A pause this long after the moves of depth 1 shows that no total is coming.
+const PAUSE: Duration = Duration::from_secs(1);
+
+/// How long to wait for depth 1 before trying the other command.
+const TRIAL: Duration = Duration::from_millis(1500);
+
+/// How an engine's answers end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum AnswerEnd {
+    Unknown,
+    Total,
+    /// Only the `readyok` for a following `isready` marks the end. It cannot serve for all engines,
+    /// because those that count on another thread send it at once.
+    Nothing,
+}
+
+/// The values of `UCI_Variant` and `UCI_Chess960`.
+type GameOptions = (Variant, bool);
+
+const DEFAULT_OPTIONS: GameOptions = (Variant::Chess, false);
+
+#[derive(Debug)]
+pub struct UciSession {
+    command: EngineCommand,
+    start_limit: Duration,
+    process: Engine,
+    pub info: EngineInfo,
+    options: GameOptions,
+    verb: &'static str,
+    ending: AnswerEnd,
+}
+
+impl UciSession {
+    pub fn start(command: &EngineCommand, limit: Duration) -> Result<Self, EngineError> {
+        let mut process = Engine::start(command)?;
+        let info = process.handshake(limit)?;
+        process.synchronize(limit)?;
+        let (command, verb, ending) = (command.clone(), VERBS[0], AnswerEnd::Unknown);
+        Ok(Self {
+            command,
+            start_limit: limit,
+            process,
+            info,
+            options: DEFAULT_OPTIONS,
+            verb,
+            ending,
+        })
+    }
+
+    /// Replaces a process that has died, or that may be busy for ever.
+    pub fn restart(&mut self) -> Result<(), EngineError> {
+        let fresh = Self::start(&self.command, self.start_limit)?;
+        *self = Self { verb: self.verb, ending: self.ending, ..fresh };
+        Ok(())
+    }
+
+    pub fn has_answered(&self) -> bool {
+        self.ending != AnswerEnd::Unknown
+    }
+
+    /// What asks a fresh engine for a count.
+    pub fn commands(&self, variant: Variant, route: &Route, depth: Depth) -> Vec<String> {
+        self.commands_from(DEFAULT_OPTIONS, options(variant, route), route, depth)
+    }
+
+    fn commands_from(
+        &self,
+        old: GameOptions,
+        new: GameOptions,
+        route: &Route,
+        depth: Depth,
+    ) -> Vec<String> {
+        let variant =
+            (old.0 != new.0).then(|| format!("setoption name UCI_Variant value {}", new.0));
+        let chess960 =
+            (old.1 != new.1).then(|| format!("setoption name UCI_Chess960 value {}", new.1));
+        let count = [route.to_string(), format!("{} {depth}", self.verb)];
+        variant.into_iter().chain(chess960).chain(count).collect()
+    }
+
+    /// The answer, and the time that it took. The first question is to be of depth 1.
+    pub fn ask(
+        &mut self,
+        variant: Variant,
+        route: &Route,
+        depth: Depth,
+        limit: Duration,
+    ) -> Result<(Answer, Duration), EngineError> {
+        if self.has_answered() {
+            return self.ask_once(variant, route, depth, limit);
+        }
+        let trial = limit.min(TRIAL);
+        let failure = match self.ask_once(variant, route, depth, trial) {
+            Err(failure) => failure,
+            answer => return answer,
+        };
+        self.verb = VERBS[1];
+        let bare = self.restart().and_then(|()| self.ask_once(variant, route, depth, trial));
+        if bare.is_ok() {
+            return bare;
+        }
+        (self.verb, self.ending) = (VERBS[0], AnswerEnd::Unknown);
+        if !failure.fault.is_timeout() || trial == limit {
+            return Err(failure);
+        }
+        // It may only be slow to start.
+        self.restart()?;
+        self.ask_once(variant, route, depth, limit)
+    }
+
+    fn ask_once(
+        &mut self,
+        variant: Variant,
+        route: &Route,
+        depth: Depth,
+        limit: Duration,
+    ) -> Result<(Answer, Duration), EngineError> {
+        let started = Instant::now();
+        let wanted = options(variant, route);
+        for command in self.commands_from(self.options, wanted, route, depth) {
+            self.process.send(command);
+        }
+        self.options = wanted;
+        let deadline = Deadline::after(limit);
+        let mut answer = Answer::default();
+        let add = |answer: &mut Answer, line: &str, process: &Engine| {
+            answer.add(line, &route.end, depth).map_err(|problem| process.bad_answer(problem))
+        };
+        while self.ending != AnswerEnd::Nothing && answer.total().is_none() {
+            let may_be_over = !self.has_answered() && !answer.is_empty();
+            match self.process.read_line(if may_be_over {
+                Deadline::after(PAUSE)
+            } else {
+                deadline
+            }) {
+                Ok(line) => add(&mut answer, &line, &self.process)?,
+                Err(failure) if may_be_over && failure.fault.is_timeout() => {
+                    self.ending = AnswerEnd::Nothing;
+                }
+                Err(failure) => return Err(failure),
+            }
+            // Lines that say nothing must not put the end off for ever.
+            if may_be_over && deadline.remaining().is_none() {
+                self.ending = AnswerEnd::Nothing;
+            }
+        }
+        if answer.total().is_some() {
+            self.ending = AnswerEnd::Total;
+        }
+        // Whatever follows the total belongs to this answer, and must not be taken for the next.
+        self.process.send("isready");
+        let deadline = Deadline::after(limit);
+        loop {
+            match self.process.read_line(deadline)? {
+                line if line == "readyok" => return Ok((answer, started.elapsed())),
+                line => add(&mut answer, &line, &self.process)?,
+            }
+        }
+    }
+}
+
+fn options(variant: Variant, route: &Route) -> GameOptions {
+    (if variant == Variant::Chess960 { Variant::Chess } else { variant }, route.start.is_chess960())
+}
