@@ -379,6 +379,9 @@ def positive(text: str) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
+    # An extra cannot ask for a Python, and in 3.10 Dask's timeouts are not a TimeoutError.
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise ClusterError("this needs Python 3.11 or later; install it in a newer environment")
     if not all(map(find_spec, ("distributed", "tqdm"))):
         raise ClusterError("Dask or tqdm is missing; install linesman with its `cluster` extra")
     binary = find_binary(options.binary)

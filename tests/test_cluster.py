@@ -191,6 +191,13 @@ def test_what_cannot_be_split_is_refused_before_a_scheduler_is_sought():
     assert "cannot be split" in done.stderr
 
 
+def test_an_older_python_is_refused():
+    code = "import runpy, sys; sys.version_info = (3, 10); runpy.run_path(sys.argv.pop(1), None, '__main__')"
+    done = run(sys.executable, "-c", code, SCRIPT[1], "validate", "games.pgn")
+    assert done.returncode == 2
+    assert "Python 3.11 or later" in done.stderr
+
+
 def test_the_wheel_asks_for_what_the_script_does():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     wanted = f"# dependencies = {json.dumps(project['optional-dependencies']['cluster'])}\n"
