@@ -9,12 +9,12 @@ use crate::football::{Formation, Pair};
 #[derive(Debug)]
 pub struct SuccessiveHalving<'a> {
     /// Those that are left come first, and then the others, the last to drop out first.
-    candidates: Vec<Candidate<'a>>,
+    candidates: Vec<Contender<'a>>,
     left: usize,
 }
 
 #[derive(Debug)]
-struct Candidate<'a> {
+struct Contender<'a> {
     formation: Formation,
     against: &'a Mix,
     successes: f64,
@@ -25,7 +25,7 @@ impl<'a> SuccessiveHalving<'a> {
     /// There is at least one entry.
     pub fn new(entries: impl IntoIterator<Item = (Formation, &'a Mix)>) -> Self {
         let candidate =
-            |(formation, against)| Candidate { formation, against, successes: 0.0, trials: 0.0 };
+            |(formation, against)| Contender { formation, against, successes: 0.0, trials: 0.0 };
         let candidates: Vec<_> = entries.into_iter().map(candidate).collect();
         Self { left: candidates.len(), candidates }
     }
@@ -43,7 +43,7 @@ impl<'a> SuccessiveHalving<'a> {
     /// meet the same opponents.
     pub fn pairs(&self, count: usize, dice: &mut Dice) -> Vec<Pair> {
         let (left, seed) = (self.left, dice.seed());
-        let spread = |candidate: &Candidate<'_>| {
+        let spread = |candidate: &Contender<'_>| {
             candidate.against.spread(count.div_ceil(left), &mut seed.dice(0))
         };
         let opponents: Vec<_> = self.candidates[..left].iter().map(spread).collect();
@@ -73,7 +73,7 @@ impl<'a> SuccessiveHalving<'a> {
     }
 
     fn cut(&mut self, survivors: usize) {
-        let mean = |candidate: &Candidate<'_>| candidate.successes / candidate.trials.max(1.0);
+        let mean = |candidate: &Contender<'_>| candidate.successes / candidate.trials.max(1.0);
         self.candidates[..self.left].sort_by(|a, b| mean(b).total_cmp(&mean(a)));
         self.left = self.left.min(survivors);
     }

@@ -6,7 +6,7 @@ use super::ending::FinalPosition;
 use super::lawful_result::{ResultFacts, ResultReason};
 use super::material::Material;
 use super::result_wording::why_no_mate;
-use super::rule_book::{Condition, DeadPositions, RuleBook};
+use super::rule_book::{DeadPositions, FlagCondition, RuleBook};
 use super::rule_set::RulesInForce;
 use super::ruling::{Decision, Verdict};
 use super::scoresheet::written_line;
@@ -72,13 +72,13 @@ impl FlagClaim<'_> {
             | ResultReason::Stalemate
             | ResultReason::AutomaticDraw(..) => vec![too_late],
             ResultReason::FlagExcused(_, exception) => match exception.condition {
-                Condition::CannotMate | Condition::Has(Material::Insufficient) => {
+                FlagCondition::CannotMate | FlagCondition::Has(Material::Insufficient) => {
                     vec![why_no_mate(side, chess)]
                 }
-                Condition::HasWithoutForcedWin(_) => {
+                FlagCondition::HasWithoutForcedWin(_) => {
                     vec![format!("a search proves that {} can always avoid mate", side_name(!side))]
                 }
-                Condition::Has(_) => Vec::new(),
+                FlagCondition::Has(_) => Vec::new(),
             },
             ResultReason::FlagWithMaterial(_) => match self.last.mating_chance(side) {
                 MatingChance::CanMate(moves) => {

@@ -5,7 +5,7 @@ use shakmaty::{Color, KnownOutcome, Move, Outcome, Position as _};
 use super::DrawRule;
 use super::ending::{FinalPosition, FinalState};
 use super::forced_win::{ForcedWin, forced_win};
-use super::rule_book::{Condition, DeadPositions, Effect, FlagException, RuleBook};
+use super::rule_book::{DeadPositions, Effect, FlagCondition, FlagException, RuleBook};
 use super::rule_set::RulesInForce;
 use super::solver::{Effort, MatingChance};
 use super::timeline::{PlyIndex, Timeline};
@@ -180,8 +180,8 @@ impl ResultFacts<'_> {
         for exception in book.flag_exceptions {
             let excused = ResultReason::FlagExcused(side, exception);
             match exception.condition {
-                Condition::Has(material) if material.is_all_of(side, chess) => return excused,
-                Condition::HasWithoutForcedWin(material) if material.is_all_of(side, chess) => {
+                FlagCondition::Has(material) if material.is_all_of(side, chess) => return excused,
+                FlagCondition::HasWithoutForcedWin(material) if material.is_all_of(side, chess) => {
                     found = Some(match forced_win(chess, side) {
                         ForcedWin::Impossible => return excused,
                         ForcedWin::Exists(moves) => {
@@ -190,16 +190,16 @@ impl ResultFacts<'_> {
                         ForcedWin::Unknown => ResultReason::UnsolvedForcedWin(side, exception),
                     });
                 }
-                Condition::Has(_) | Condition::HasWithoutForcedWin(_) => {}
+                FlagCondition::Has(_) | FlagCondition::HasWithoutForcedWin(_) => {}
                 // To overturn a record takes a mating line, and to leave it be takes none.
-                Condition::CannotMate if is_scored_so => match self.last.mating_chance(side) {
+                FlagCondition::CannotMate if is_scored_so => match self.last.mating_chance(side) {
                     MatingChance::CannotMate => return excused,
                     _ if self.is_unsolved(side) => {
                         found = found.or(Some(ResultReason::Unsolved(side)));
                     }
                     _ => {}
                 },
-                Condition::CannotMate => {
+                FlagCondition::CannotMate => {
                     found = found.or(Some(match self.last.full_mating_chance(side) {
                         MatingChance::CannotMate => return excused,
                         MatingChance::CanMate(moves) => self.flag_with_mate(side, moves, book),

@@ -32,7 +32,7 @@ pub(crate) use self::audit::{Audit, Auditor};
 pub(crate) use self::laws::{Laws, LawsChoice};
 pub use self::move_label::{BadMoveLabel, MoveLabel};
 use self::players::PlayerNames;
-pub(crate) use self::report::{AuditDiagnostic, Row, Totals};
+pub(crate) use self::report::{AuditDiagnostic, AuditRow, AuditTotals};
 pub use self::request::{Request, RequestError};
 pub use self::rule_set::RuleSet;
 pub use self::rules::Claim;

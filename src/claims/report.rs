@@ -76,7 +76,7 @@ impl Audit {
 
 /// A game in `--csv`.
 #[derive(Debug, Default, Serialize)]
-pub struct Row {
+pub struct AuditRow {
     file: Text<String>,
     game: u64,
     line: u64,
@@ -107,7 +107,7 @@ pub struct Row {
     rules: Option<RuleSet>,
 }
 
-impl Row {
+impl AuditRow {
     pub fn new(file: &str, game: u64, line: u64, audit: Audit) -> Self {
         let (details, firsts) = (*audit.details.unwrap_or_default(), audit.firsts);
         let reasons = [details.reason, details.rebuttal, details.doubt].into_iter().flatten();
@@ -173,7 +173,7 @@ const CATEGORIES: [Category; 9] = [
 
 /// The closing counts.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Totals {
+pub struct AuditTotals {
     /// The audited games, by [`ResultOk`].
     results: [u64; 3],
     /// Those that need an arbiter, which are not among `results`.
@@ -187,7 +187,7 @@ pub struct Totals {
     kinds: [u64; CATEGORIES.len()],
 }
 
-impl Totals {
+impl AuditTotals {
     pub fn add(&mut self, audit: &Audit) {
         match audit.status {
             AuditStatus::Invalid => return self.invalid += 1,
@@ -206,7 +206,7 @@ impl Totals {
     }
 }
 
-impl fmt::Display for Totals {
+impl fmt::Display for AuditTotals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [stand, fall, undecided] = self.results;
         let audited = stand + fall + undecided + self.unfinished;

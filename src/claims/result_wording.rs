@@ -5,7 +5,7 @@ use shakmaty::{Chess, Color, Move, Position as _};
 use super::ending::FinalPosition;
 use super::lawful_result::ResultReason;
 use super::material::{self, Material};
-use super::rule_book::{Article, Condition, DeadPositions, RuleBook};
+use super::rule_book::{Article, DeadPositions, FlagCondition, RuleBook};
 use super::scoresheet::written_line;
 use super::{forced_win, solver};
 use crate::chess::side_name;
@@ -82,11 +82,11 @@ impl ResultReason {
                 format!("the director could declare a draw {} by {}", when(ply), rule.name())
             }
             Self::FlagExcused(side, exception) => match exception.condition {
-                Condition::CannotMate | Condition::Has(Material::Insufficient) => {
+                FlagCondition::CannotMate | FlagCondition::Has(Material::Insufficient) => {
                     no_mate(side, "ran out of time")
                 }
-                Condition::Has(_) => flag(side, "but", &format!("has only {}", men(side))),
-                Condition::HasWithoutForcedWin(_) => {
+                FlagCondition::Has(_) => flag(side, "but", &format!("has only {}", men(side))),
+                FlagCondition::HasWithoutForcedWin(_) => {
                     flag(side, "but", &format!("has only {}, and no forced win", men(side)))
                 }
             },

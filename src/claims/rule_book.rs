@@ -66,19 +66,19 @@ pub struct ClaimProcedure {
 /// A state of the opponent's that makes a fallen flag a draw.
 #[derive(Debug, PartialEq, Eq)]
 pub struct FlagException {
-    pub condition: Condition,
+    pub condition: FlagCondition,
     pub article: Article,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Condition {
+pub enum FlagCondition {
     Has(Material),
     HasWithoutForcedWin(Material),
     /// No series of legal moves, however bad, lets the opponent mate.
     CannotMate,
 }
 
-const fn draw_if(condition: Condition, article: Article) -> FlagException {
+const fn draw_if(condition: FlagCondition, article: Article) -> FlagException {
     FlagException { condition, article }
 }
 
@@ -118,7 +118,7 @@ pub const FIDE_2023: RuleBook = RuleBook {
         penalty: "two minutes more, or one in rapid and blitz (FIDE articles 9.5.3 and A.3)",
     }),
     flag: "6.9",
-    flag_exceptions: &[draw_if(Condition::CannotMate, "6.9")],
+    flag_exceptions: &[draw_if(FlagCondition::CannotMate, "6.9")],
     resignation: Some("5.1.2"),
     illegal_moves: Some("7.5.5"),
 };
@@ -143,7 +143,7 @@ pub const FIDE_1997: RuleBook = RuleBook {
 pub const FIDE_BEFORE_1997: RuleBook = RuleBook {
     name: "FIDE's Laws before July 1997",
     dead: (DeadPositions::InsufficientMaterial, "10.4 of that time"),
-    flag_exceptions: &[draw_if(Condition::Has(Material::LoneKing), "6.9")],
+    flag_exceptions: &[draw_if(FlagCondition::Has(Material::LoneKing), "6.9")],
     ..FIDE_1997
 };
 
@@ -174,10 +174,10 @@ pub const US_CHESS: RuleBook = RuleBook {
     }),
     flag: "13C",
     flag_exceptions: &[
-        draw_if(Condition::Has(Material::LoneKing), "14E1"),
-        draw_if(Condition::HasWithoutForcedWin(Material::LoneMinorPiece), "14E2"),
-        draw_if(Condition::HasWithoutForcedWin(Material::TwoKnightsAgainstNoPawns), "14E3"),
-        draw_if(Condition::CannotMate, "14D4"),
+        draw_if(FlagCondition::Has(Material::LoneKing), "14E1"),
+        draw_if(FlagCondition::HasWithoutForcedWin(Material::LoneMinorPiece), "14E2"),
+        draw_if(FlagCondition::HasWithoutForcedWin(Material::TwoKnightsAgainstNoPawns), "14E3"),
+        draw_if(FlagCondition::CannotMate, "14D4"),
     ],
     resignation: None,
     illegal_moves: None,
@@ -194,7 +194,7 @@ pub const LICHESS: RuleBook = RuleBook {
     same_position: "repetition",
     procedure: None,
     flag: "timeouts",
-    flag_exceptions: &[draw_if(Condition::Has(Material::Insufficient), "timeouts")],
+    flag_exceptions: &[draw_if(FlagCondition::Has(Material::Insufficient), "timeouts")],
     resignation: None,
     illegal_moves: None,
 };
@@ -207,8 +207,8 @@ pub const CHESS_COM: RuleBook = RuleBook {
     dead: (DeadPositions::MinorPieces, "insufficient material"),
     counts: site_counts(Effect::EndsGame),
     flag_exceptions: &[
-        draw_if(Condition::Has(Material::LoneKing), "timeouts"),
-        draw_if(Condition::Has(Material::LoneMinorPiece), "timeouts"),
+        draw_if(FlagCondition::Has(Material::LoneKing), "timeouts"),
+        draw_if(FlagCondition::Has(Material::LoneMinorPiece), "timeouts"),
     ],
     ..LICHESS
 };

@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::input::{InputFlags, Target};
 use super::console::Unit;
 use super::destination::{Destination, is_stdout};
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::bot::{
     ANALYSIS_NODES, Analysis, Limits, NodeBudget, PROOF_NODES, Proved, turning_point,
 };
@@ -74,7 +74,7 @@ struct Moment {
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Row {
+struct AnalysisRow {
     ply: usize,
     fen: String,
     r#move: Option<String>,
@@ -89,7 +89,7 @@ struct Row {
     readings: String,
 }
 
-impl Row {
+impl AnalysisRow {
     fn new(
         Moment { drive, analysis, played, is_turning_point }: &Moment,
         number: Option<u64>,
@@ -112,7 +112,7 @@ impl Row {
     }
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let targets = args.input.targets(console)?;
     let open = |path| anyhow::Ok(Report::new(Destination::open(path, args.input.files())?)?);
     let mut report = args.csv.as_deref().map(open).transpose()?;
@@ -124,7 +124,9 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
         }
         let moments = args.moments(target, || bar.inc(1));
         if let Some(report) = &mut report {
-            moments.iter().try_for_each(|moment| report.push(&Row::new(moment, target.number)))?;
+            moments
+                .iter()
+                .try_for_each(|moment| report.push(&AnalysisRow::new(moment, target.number)))?;
         }
         if !args.csv.as_deref().is_some_and(is_stdout) {
             bar.suspend(|| print::analysis(target, &moments, index == 0, &mut console.out()))?;
@@ -137,7 +139,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     if !args.csv.as_deref().is_some_and(is_stdout) {
         print::assumptions(&mut console.out())?;
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 impl Args {

@@ -11,7 +11,7 @@ use super::playbook::PlaybookFlag;
 use super::run_flags::{BOT_HELP, DriveProgress, warn_if_over_at_once, write_page};
 use super::study_flags::{StudyFlags, WIDTH, check_lowest_rung};
 use super::summary::{describe_readings, warn_of_no_search};
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::balance::{
     self, BalanceClaim, Measurement, Settings, StudyEffort, StudyResults, Variation,
 };
@@ -175,7 +175,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let settings = args.settings(console)?;
     let manifest = Manifest::new(RunKind::Balance, Shard::WHOLE, &settings);
     let (mut folder, mut runner) = args.study.open(
@@ -197,7 +197,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     progress.finish();
     write_page(&folder, |path, manifest| balance::page(path, manifest, &results))?;
     print(&results, folder.path(), console)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 pub fn print(results: &StudyResults, folder: &Path, console: &Console) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::bail;
 
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::experiment::{
     Batch, BatchWork, CallColumns, DriveRecord, LocalRunner, Prospect, RunError, Runner, Shard,
 };
@@ -22,7 +22,7 @@ pub struct Args {
     shard: Shard,
 }
 
-pub fn run(args: Args, _: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, _: &Console) -> anyhow::Result<ExitStatus> {
     if io::stdin().is_terminal() {
         bail!("`batch` reads its work from `linesman balance --runner`; see --help");
     }
@@ -45,6 +45,6 @@ pub fn run(args: Args, _: &Console) -> anyhow::Result<Status> {
     match done {
         // Bare, so that a broken pipe is seen as one.
         Err(RunError::Write(error)) => Err(error.into()),
-        other => Ok(other.map(|()| Status::Success)?),
+        other => Ok(other.map(|()| ExitStatus::Success)?),
     }
 }

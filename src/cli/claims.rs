@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shakmaty::Color;
 
 use super::games::GameFlags;
-use super::{Console, Status, keyword};
+use super::{Console, ExitStatus, keyword};
 use crate::claims::{Claim, LawsChoice, MoveLabel, RuleSet};
 use crate::spelling::keyword;
 
@@ -100,7 +100,7 @@ Examples:
 /// Follows the reason of a result that turns on a vague date.
 const DATE_REMEDY: &str = "; choose them with --laws";
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     match args.claim {
         Some(claim) => ruling::run(claim, &args, console),
         None => audit::run(&args, console),

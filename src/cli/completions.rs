@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap_complete::Shell;
 
-use super::Status;
+use super::ExitStatus;
 
 /// Print a shell's completion script
 #[derive(Debug, clap::Args)]
@@ -18,10 +18,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<Status> {
+pub fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<ExitStatus> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
     io::stdout().write_all(&script)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

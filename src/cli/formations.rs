@@ -13,7 +13,7 @@ use super::pipe::is_stdout_closed;
 use super::playbook::{self, PlaybookFlag};
 use super::readings::ReadingFlags;
 use super::remedy::explained_row;
-use super::{Console, Status, counter, keyword};
+use super::{Console, ExitStatus, counter, keyword};
 use crate::chance::Seed;
 use crate::football::{Formation, Named, Pair, Playbook, Readings, Side, Space};
 use crate::input::Loader;
@@ -101,7 +101,7 @@ Examples:
     },
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let readings = args.readings.readings();
     match args.action {
         Action::List { playbook, csv } => {
@@ -139,7 +139,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
             list(drawn, csv.as_deref(), None, console)?;
         }
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -244,7 +244,7 @@ fn check(
     encoding: EncodingFlag,
     readings: Readings,
     console: &Console,
-) -> anyhow::Result<Status> {
+) -> anyhow::Result<ExitStatus> {
     let (playbook, faults) = playbook::read(file, encoding, readings, console)?;
     let mut out = console.out();
     for fault in &faults {
@@ -253,5 +253,5 @@ fn check(
     let [offenses, defenses] =
         Side::BOTH.map(|side| counted(playbook.of(side).count() as u64, &format!("legal {side}")));
     writeln!(out, "{offenses}, {defenses}, {}", counted(faults.len() as u64, "faulty row"))?;
-    Ok(Status::findings_if(!faults.is_empty()))
+    Ok(ExitStatus::findings_if(!faults.is_empty()))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap_mangen::Man;
 
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::output::atomic::{self, write_error};
 
 /// Print the manual page, or write one for each subcommand
@@ -21,7 +21,7 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, command: clap::Command, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: &Args, command: clap::Command, console: &Console) -> anyhow::Result<ExitStatus> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     match &args.out {
@@ -32,7 +32,7 @@ pub fn run(args: &Args, command: clap::Command, console: &Console) -> anyhow::Re
         }
         None => io::stdout().write_all(&rendered(&Man::new(command))?)?,
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {

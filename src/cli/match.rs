@@ -1,7 +1,7 @@
 //! `linesman match`.
 
 use super::run_flags::{BOT_HELP, FORMATION_HELP, PlanFlags, drives};
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::bot::Bot;
 use crate::experiment::{RunKind, SideAssignment};
 
@@ -37,7 +37,7 @@ fn even_number(text: &str) -> Result<u64, String> {
     drives(text).and_then(|number| if number % 2 == 0 { Ok(number) } else { Err(ODD.to_owned()) })
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let plan = args.plan.plan(
         [args.first, args.second],
         SideAssignment::Switching,
@@ -45,5 +45,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
         console,
     )?;
     args.plan.play_run(RunKind::Match, &plan, console)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::run_flags::{FreshFlag, warn_of_other_fingerprint, write_page};
-use super::{Console, Status, summary};
+use super::{Console, ExitStatus, summary};
 use crate::experiment::{self, files};
 use crate::page;
 
@@ -31,7 +31,7 @@ pub struct Args {
     fresh: FreshFlag,
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let (folder, summary) = experiment::merge(&args.shards, &args.out, args.fresh.if_exists())?;
     if args.pgn || args.shards.iter().any(|shard| shard.join(files::PGN).exists()) {
         experiment::write_pgn(&folder)?;
@@ -39,5 +39,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     write_page(&folder, |path, manifest| page::of_run(path, manifest, &summary))?;
     warn_of_other_fingerprint(folder.path(), folder.manifest(), console);
     summary::print(&summary, folder.path(), folder.manifest(), console)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

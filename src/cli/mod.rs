@@ -98,7 +98,7 @@ enum Command {
 
 /// How a run ended. The worse of two is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum ExitStatus {
     Success = 0,
     /// The job ran, and found something wrong with what it was given.
     Findings = 1,
@@ -107,7 +107,7 @@ enum Status {
     Interrupted = 130,
 }
 
-impl Status {
+impl ExitStatus {
     fn findings_if(found: bool) -> Self {
         if found { Self::Findings } else { Self::Success }
     }
@@ -118,16 +118,16 @@ pub fn run() -> ExitCode {
     let status = match dispatch(command, &console) {
         Ok(status) => status,
         // From a subcommand that has no findings and no files, and so writes without `pipe`.
-        Err(error) if is_broken_pipe(&error) => Status::Success,
+        Err(error) if is_broken_pipe(&error) => ExitStatus::Success,
         Err(error) => {
             console.error(remedy::explained(&error));
-            Status::Failure
+            ExitStatus::Failure
         }
     };
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
+fn dispatch(command: Command, console: &Console) -> anyhow::Result<ExitStatus> {
     console.apply()?;
     signals::watch().context("cannot watch for Ctrl-C")?;
     match command {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal};
 
 use anyhow::{Context, bail, ensure};
 
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::claims::Auditor;
 use crate::pgn::remote::{RemoteJob, Task, TaskHeader};
 use crate::validate::Validator;
@@ -18,7 +18,7 @@ pub struct Args {}
 
 const NOT_A_TASK: &str = "this is not a task of `validate --runner` or `claims --runner`";
 
-pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
+pub fn run(_: Args, _: &Console) -> anyhow::Result<ExitStatus> {
     if io::stdin().is_terminal() {
         bail!("`part` reads its work from `linesman validate --runner`; see --help");
     }
@@ -36,7 +36,7 @@ pub fn run(_: Args, _: &Console) -> anyhow::Result<Status> {
             _ => bail!(NOT_A_TASK),
         }
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn perform<J: RemoteJob>(line: &str) -> anyhow::Result<()> {

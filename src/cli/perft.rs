@@ -22,7 +22,7 @@ use super::destination::{Destination, is_stdout};
 use super::encoding::EncodingFlag;
 use super::keyword::keyword_among;
 use super::readings::ReadingFlags;
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::chance::Seed;
 use crate::chess::{Position, Variant};
 use crate::football::Readings;
@@ -139,7 +139,7 @@ const EXAMPLES: &str = r#"Examples:
   linesman perft --suite perftsuite.epd --max-nodes 5,000,000 --engine ./my-engine
   linesman perft --random 200 --script "python3 perft.py" --format junit"#;
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     ensure!(
         args.depth != Some(0) || !args.has_engine(),
         "depth 0 tests nothing; give an engine 1 or more"

@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::destination::{Destination, check_distinct, is_game_file, is_stdout};
 use super::games::GameFiles;
 use super::pipe::{ignore_closed, is_stdout_closed};
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::output::text::printable;
 
 /// Findings are written in blocks of this size, unless someone is watching them arrive.
@@ -26,7 +26,7 @@ pub struct Printer<'a> {
     has_stopped_early: bool,
     pub coloured: bool,
     /// Of the run so far.
-    status: Status,
+    status: ExitStatus,
     block_bytes: usize,
     pending: Vec<u8>,
     console: &'a Console,
@@ -52,7 +52,7 @@ impl<'a> Printer<'a> {
             is_filtered: games.is_filtered(),
             has_stopped_early: false,
             coloured: choice != ColorChoice::Never,
-            status: Status::Success,
+            status: ExitStatus::Success,
             block_bytes: if watched { 0 } else { BLOCK_BYTES },
             pending: Vec::new(),
             console,
@@ -63,14 +63,14 @@ impl<'a> Printer<'a> {
     }
 
     pub fn fail_run_if(&mut self, has_findings: bool) {
-        self.status = self.status.max(Status::findings_if(has_findings));
+        self.status = self.status.max(ExitStatus::findings_if(has_findings));
     }
 
     /// Gives the error that stops [`GameFiles::run`], if going on would change nothing: the reader
     /// has left, there is no file to finish, and the run has failed already or was only wanted for
     /// its output.
     pub fn stop_if_unread(&mut self) -> io::Result<()> {
-        let is_settled = self.is_displaced || self.status != Status::Success;
+        let is_settled = self.is_displaced || self.status != ExitStatus::Success;
         self.has_stopped_early = is_stdout_closed() && !self.has_files && is_settled;
         if self.has_stopped_early { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
@@ -85,7 +85,7 @@ impl<'a> Printer<'a> {
     pub fn fail(&mut self, message: impl Display) -> io::Result<()> {
         self.flush()?;
         self.progress.suspend(|| self.console.error(printable(&message.to_string())));
-        self.status = Status::Failure;
+        self.status = ExitStatus::Failure;
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
         // All are written out before any is committed, so that a full disk replaces none.
         let files: Vec<_> =
             outputs.into_iter().map(Destination::close).collect::<Result<_, _>>()?;
-        let is_partial = self.status == Status::Failure;
+        let is_partial = self.status == ExitStatus::Failure;
         if is_empty && self.is_filtered && !is_partial {
             self.console.warning(
                 "no game passes --where; `=` compares a whole tag and `~` a part, and each test needs its own --where",
@@ -127,7 +127,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints the `totals` of a whole run, as a note if they would spoil what is on standard output.
-    pub fn finish(self, totals: impl Display, as_note: bool) -> io::Result<Status> {
+    pub fn finish(self, totals: impl Display, as_note: bool) -> io::Result<ExitStatus> {
         match as_note || self.is_displaced {
             _ if self.has_stopped_early => {}
             true => self.console.note(totals),

@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use super::run_flags::{BOT_HELP, DriveProgress, write_page};
 use super::study_flags::{StudyFlags, WIDTH, check_lowest_rung};
 use super::summary::describe_readings;
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::balance::Settings;
 use crate::balance::rebalance::{self, RebalanceResults, RebalanceSettings, label};
 use crate::experiment::{EngineSpec, Manifest, RunKind, Shard, files};
@@ -78,7 +78,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let settings = args.settings()?;
     let manifest = Manifest::new(RunKind::Rebalance, Shard::WHOLE, &settings);
     let (mut folder, mut runner) =
@@ -96,7 +96,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
     progress.finish();
     write_page(&folder, |path, manifest| rebalance::page(path, manifest, &results))?;
     print(&results, folder.path(), console)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 pub fn print(results: &RebalanceResults, folder: &Path, console: &Console) -> io::Result<()> {

@@ -7,7 +7,7 @@ use anyhow::bail;
 
 use super::destination::{Destination, is_stdout};
 use super::run_flags::warn_of_other_fingerprint;
-use super::{Console, Status, summary};
+use super::{Console, ExitStatus, summary};
 use crate::balance::rebalance::{self, RebalanceResults};
 use crate::balance::{self, StudyResults};
 use crate::experiment::{self, Manifest, RunKind, RunSummary, files};
@@ -29,7 +29,7 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
-pub fn run(Args { folder, html }: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(Args { folder, html }: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let manifest = Manifest::read(&folder)?;
     warn_of_other_fingerprint(&folder, &manifest, console);
     if !manifest.is_finished() {
@@ -38,26 +38,26 @@ pub fn run(Args { folder, html }: Args, console: &Console) -> anyhow::Result<Sta
         }
         console.warning("this run has not finished, so these are only its drives so far");
     }
-    let report = Report::read(&folder, &manifest)?;
+    let report = StoredResults::read(&folder, &manifest)?;
     if let Some(path) = &html {
         write_page(path, &report.page(&folder, &manifest)?, &folder, &manifest)?;
     }
     match report {
         _ if html.as_deref().is_some_and(is_stdout) => {}
-        Report::Run(summary) => summary::print(&summary, &folder, &manifest, console)?,
-        Report::Balance(results) => super::balance::print(&results, &folder, console)?,
-        Report::Rebalance(results) => super::rebalance::print(&results, &folder, console)?,
+        StoredResults::Run(summary) => summary::print(&summary, &folder, &manifest, console)?,
+        StoredResults::Balance(results) => super::balance::print(&results, &folder, console)?,
+        StoredResults::Rebalance(results) => super::rebalance::print(&results, &folder, console)?,
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
-enum Report {
+enum StoredResults {
     Run(RunSummary),
     Balance(Box<StudyResults>),
     Rebalance(RebalanceResults),
 }
 
-impl Report {
+impl StoredResults {
     fn read(folder: &Path, manifest: &Manifest) -> experiment::Result<Self> {
         Ok(match manifest.command {
             RunKind::Simulate | RunKind::Match => {

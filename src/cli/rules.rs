@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::output::table::Table;
 use crate::output::text::wrapped;
 use crate::pgn::Rule;
@@ -34,7 +34,7 @@ These are the rules of [`linesman validate`](validate.md). An error fails the ru
 shown and does not. A style finding is hidden. `--strict` shows all three and fails on any, and
 `--ignore RULE` leaves one out. `linesman rules --markdown` writes this page.";
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let mut out = console.out();
     if let Some(rule) = args.rule {
         writeln!(out, "{rule} ({}): {}.\n", rule.severity(), rule.summary())?;
@@ -55,5 +55,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
         }
         writeln!(out, "{table}")?;
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

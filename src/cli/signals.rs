@@ -5,7 +5,7 @@ use std::{io, process, thread};
 
 use signal_hook::consts::SIGINT;
 
-use super::Status;
+use super::ExitStatus;
 use crate::cleanup;
 
 /// Starts a thread that waits for Ctrl-C, `kill` or the terminal's closing.
@@ -18,7 +18,7 @@ pub fn watch() -> io::Result<()> {
             if signal == SIGINT && cfg!(unix) {
                 let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
             }
-            process::exit(Status::Interrupted as i32)
+            process::exit(ExitStatus::Interrupted as i32)
         });
     });
     watcher.map(drop)

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 
 use super::run_flags::{BOT_HELP, FORMATION_HELP, PlanFlags, drives};
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::bot::Bot;
 use crate::experiment::{PairingResult, RunKind, SideAssignment};
 use crate::output::text::{percent, printable};
@@ -52,12 +52,12 @@ fn range_of_rates(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
         .ok_or("give two fractions from 0 to 1, the lower first, as in `0.40..0.60`")
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let bots = [args.offense_bot, args.defense_bot].map(|bot| bot.unwrap_or(args.bot));
     let plan = args.plan.plan(bots, SideAssignment::Fixed, args.drives, console)?;
     let summary = args.plan.play_run(RunKind::Simulate, &plan, console)?;
     let Some(expected) = args.expect else {
-        return Ok(Status::Success);
+        return Ok(ExitStatus::Success);
     };
     let mut missed = false;
     for PairingResult { offense, defense, count, .. } in &summary.lines {
@@ -74,5 +74,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
             )?;
         }
     }
-    Ok(Status::findings_if(missed))
+    Ok(ExitStatus::findings_if(missed))
 }

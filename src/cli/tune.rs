@@ -8,7 +8,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 
 use super::playbook::PlaybookFlag;
-use super::{Console, Status};
+use super::{Console, ExitStatus};
 use crate::bot::tuning::{Sample, ScoredDrive, search_a_drive};
 use crate::bot::{Inference, NodeBudget};
 use crate::chance::Seed;
@@ -35,7 +35,7 @@ pub enum Args {
     Speed { nodes: NodeBudget },
 }
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let mut out = BufWriter::new(io::stdout().lock());
     match args {
         Args::Play { drives, nodes, seed, playbook } => {
@@ -66,5 +66,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
         }
     }
     out.flush()?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

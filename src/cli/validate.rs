@@ -11,9 +11,9 @@ use anyhow::ensure;
 
 use self::fix::Mender;
 use self::outputs::{Copies, Outputs};
-use self::settings::Settings;
+use self::settings::SettingsFile;
 use super::games::GameFlags;
-use super::{Console, Status, keyword};
+use super::{Console, ExitStatus, keyword};
 use crate::pgn::{Annotations, Rule, Selection};
 use crate::validate::{DuplicateFinder, Fixer, Format, Options, Validator};
 
@@ -115,7 +115,7 @@ Examples:
   linesman validate lichess.pgn.zst --where 'WhiteElo>=2400' --strip clocks --export strong.pgn
   linesman validate . --baseline baseline.jsonl --format github";
 
-pub fn run(mut args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(mut args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let is_document = matches!(args.format, Format::Sarif | Format::Junit);
     ensure!(!(args.statistics && is_document), "--statistics cannot be shown as {}", args.format);
     if args.games.has_runner() {
@@ -140,7 +140,7 @@ pub fn run(mut args: Args, console: &Console) -> anyhow::Result<Status> {
     };
     let options = args.options(&settings);
 
-    let mut status = Status::Success;
+    let mut status = ExitStatus::Success;
     // Fixes are wanted for rules of style too, and for every finding however many there are.
     let thorough = validator(Options {
         strict: true,
@@ -192,12 +192,12 @@ pub fn run(mut args: Args, console: &Console) -> anyhow::Result<Status> {
 
 impl Args {
     /// Reads the settings, and takes from them what no flag has said.
-    fn apply_settings(&mut self) -> anyhow::Result<Settings> {
+    fn apply_settings(&mut self) -> anyhow::Result<SettingsFile> {
         let path = match &self.settings {
-            None if !self.no_settings => Settings::find(self.games.first_path())?,
+            None if !self.no_settings => SettingsFile::find(self.games.first_path())?,
             named => named.clone(),
         };
-        let mut settings = path.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        let mut settings = path.as_deref().map(SettingsFile::read).transpose()?.unwrap_or_default();
         self.strict |= settings.strict;
         self.no_hints |= settings.no_hints || self.statistics;
         self.baseline = self.baseline.take().or(settings.baseline.take());
@@ -207,7 +207,7 @@ impl Args {
     }
 
     /// A flag overrules the settings, and ignoring overrules denying.
-    fn options(&self, settings: &Settings) -> Options {
+    fn options(&self, settings: &SettingsFile) -> Options {
         let ignored = settings.ignore.iter().filter(|rule| !self.deny.contains(rule));
         Options {
             strict: self.strict,

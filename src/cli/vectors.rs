@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::console::Unit;
 use super::readings::ReadingFlags;
-use super::{Console, Status, perft};
+use super::{Console, ExitStatus, perft};
 use crate::chance::Seed;
 use crate::chess::Variant;
 use crate::output::annotation::write_json_line;
@@ -41,7 +41,7 @@ Examples:
   linesman vectors > vectors.jsonl
   linesman vectors --count 200 --seed 7 --variant chess960";
 
-pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let sampler = Sampler::new(perft::variant(args.variant, args.readings)?, args.seed);
     let bar = console.progress(Some(args.count), Unit::Things("positions"));
     let line = |index| {
@@ -54,5 +54,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Status> {
         bar.suspend(|| io::stdout().write_all(&lines.concat()))?;
         bar.inc(lines.len() as u64);
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -71,7 +71,7 @@ impl Series {
 
 /// A series as drawn: each point's x, and the y of its rate and of its interval's ends.
 #[derive(Debug)]
-struct Line {
+struct Curve {
     label: &'static str,
     mark: Mark,
     points: Vec<(i32, [i32; 3])>,
@@ -84,7 +84,7 @@ pub struct Chart {
     columns: Vec<(i32, String)>,
     /// The y of each grid line, with its percentage.
     levels: Vec<(i32, i32)>,
-    lines: Vec<Line>,
+    lines: Vec<Curve>,
 }
 
 impl HtmlSafe for Chart {}
@@ -117,7 +117,7 @@ impl Chart {
             let point = |&(at, rate): &(f64, Estimate)| {
                 ((x(at) + stagger) as i32, [rate.value, rate.low, rate.high].map(y))
             };
-            Line { label, mark, points: points.iter().map(point).collect() }
+            Curve { label, mark, points: points.iter().map(point).collect() }
         };
         let labelled = ticks.iter().step_by(ticks.len().div_ceil(MAX_LABELS));
         let level = |tenth| (y(f64::from(tenth) / 10.0), tenth * 10);

@@ -20,15 +20,15 @@ const MAX_LINES: usize = 6;
 /// A tree of first moves, each known by how it is written.
 #[derive(Debug, Default)]
 pub struct Openings {
-    root: Node,
+    root: OpeningTree,
     nodes: usize,
 }
 
 #[derive(Debug, Default)]
-struct Node {
+struct OpeningTree {
     drives: u64,
     touchdowns: u64,
-    next: BTreeMap<String, (Move, Node)>,
+    next: BTreeMap<String, (Move, OpeningTree)>,
 }
 
 /// Some first moves, and the drives that began with them.
@@ -57,7 +57,7 @@ impl Openings {
                 }
                 self.nodes += 1;
             }
-            node = &mut node.next.entry(written.clone()).or_insert((m, Node::default())).1;
+            node = &mut node.next.entry(written.clone()).or_insert((m, OpeningTree::default())).1;
             node.drives += 1;
             node.touchdowns += u64::from(scored);
             path.push(written);

@@ -25,7 +25,7 @@ pub struct Viewer {
     men: String,
     /// Before each move, and after the last.
     chances: Vec<f64>,
-    steps: Vec<Step>,
+    steps: Vec<ShownMove>,
     /// Absent if the drive was never in doubt.
     turn: Option<Turn>,
     /// The position before the turning point, or else the start, for a page without its script.
@@ -35,7 +35,7 @@ pub struct Viewer {
 impl HtmlSafe for Viewer {}
 
 #[derive(Debug)]
-struct Step {
+struct ShownMove {
     played: Move,
     side: Side,
     /// As in `10... Ng4`.
@@ -64,13 +64,13 @@ impl Viewer {
         let chances: Vec<f64> = analyses.iter().map(|analysis| analysis.touchdown_chance).collect();
 
         let stages: Vec<Drive> = drive.stages().collect();
-        let step = |(index, &played): (usize, &Move)| Step {
+        let step = |(index, &played): (usize, &Move)| ShownMove {
             played,
             side: stages[index].position().turn(),
             written: stages[index].numbered([&played]),
             chance: whole_percent(chances[index + 1]),
         };
-        let steps: Vec<Step> = drive.moves().iter().enumerate().map(step).collect();
+        let steps: Vec<ShownMove> = drive.moves().iter().enumerate().map(step).collect();
         let turn = turning_point(&chances).map(|index| {
             let better = analyses[index].moves.first().filter(|&&best| best != steps[index].played);
             let better = better.map(|best| stages[index].numbered([best]));

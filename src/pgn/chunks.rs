@@ -35,13 +35,13 @@ pub struct Chunks<'a> {
     buffer: Buffer,
     /// How the stream ended, once it has.
     end: Option<Result<(), ReadFailure>>,
-    state: State,
+    state: ChunkState,
     /// What follows the stream, if it can be read to its end.
     last: FollowedBy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
+enum ChunkState {
     Fresh,
     BetweenGames,
     InOversizeGame,
@@ -56,7 +56,7 @@ impl<'a> Chunks<'a> {
         letters: Option<&'a PieceLetters>,
         target: usize,
     ) -> Self {
-        let state = if part.start.is_some() { State::BetweenGames } else { State::Fresh };
+        let state = if part.start.is_some() { ChunkState::BetweenGames } else { ChunkState::Fresh };
         let last = if part.end.is_some() { FollowedBy::MoreGames } else { FollowedBy::EndOfFile };
         Self { stream, letters, target, buffer: Buffer::default(), end: None, state, last }
     }
@@ -80,7 +80,7 @@ impl<'a> Chunks<'a> {
         {
             return Chunk::Games(text, FollowedBy::MoreGames);
         }
-        self.state = State::Finished;
+        self.state = ChunkState::Finished;
         match self.end.take() {
             Some(Err(ReadFailure::Damaged(message))) => {
                 Chunk::Games(text, FollowedBy::Damage(message))
@@ -111,7 +111,7 @@ impl<'a> Chunks<'a> {
             match self.whole_games(safe) {
                 Ok(0) if wanted <= MAX_GAME_BYTES => wanted = (4 * wanted).min(MAX_GAME_BYTES + 1),
                 Ok(0) => {
-                    self.state = State::InOversizeGame;
+                    self.state = ChunkState::InOversizeGame;
                     return Chunk::Oversize(self.buffer.cut(MAX_GAME_BYTES - LOOKAHEAD));
                 }
                 Ok(length) => return self.games(length),
@@ -151,7 +151,7 @@ impl<'a> Chunks<'a> {
         let safe = self.fill(self.target.max(4 * LOOKAHEAD));
         let next_game = layout::likely_game_start(&self.buffer, LOOKAHEAD.min(safe), safe);
         if next_game.is_some() || self.end.is_some() {
-            self.state = State::BetweenGames;
+            self.state = ChunkState::BetweenGames;
             return Chunk::OversizeRest(self.buffer.cut(next_game.unwrap_or(safe)));
         }
         // What has been searched stays in sight, to show what the next candidate follows.
@@ -161,11 +161,11 @@ impl<'a> Chunks<'a> {
     /// The next chunk. `spare` is the text of an earlier one, or is empty.
     pub fn next(&mut self, spare: Vec<u8>) -> Option<Chunk> {
         self.buffer.spare = spare;
-        if self.state == State::Fresh {
-            self.state = State::BetweenGames;
+        if self.state == ChunkState::Fresh {
+            self.state = ChunkState::BetweenGames;
             self.fill(SAMPLE_BYTES);
             if let Some(format) = foreign_format(&self.buffer) {
-                self.state = State::Finished;
+                self.state = ChunkState::Finished;
                 return Some(Chunk::Foreign(format));
             }
         }
@@ -173,13 +173,13 @@ impl<'a> Chunks<'a> {
             && let Some(Err(ReadFailure::Unreadable(error))) =
                 self.end.take_if(|end| matches!(end, Err(ReadFailure::Unreadable(_))))
         {
-            self.state = State::Finished;
+            self.state = ChunkState::Finished;
             return Some(Chunk::Unreadable(error));
         }
         match self.state {
-            State::Fresh | State::BetweenGames => Some(self.next_games()),
-            State::InOversizeGame => Some(self.next_overflow()),
-            State::Finished => None,
+            ChunkState::Fresh | ChunkState::BetweenGames => Some(self.next_games()),
+            ChunkState::InOversizeGame => Some(self.next_overflow()),
+            ChunkState::Finished => None,
         }
     }
 }

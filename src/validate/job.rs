@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::diagnostic::Diagnostics;
-use super::duplicates::{Duplicate, DuplicateFinder, Record};
+use super::duplicates::{Duplicate, DuplicateFinder, GameRecord};
 use super::export::Export;
 use super::fix::{self, Fix};
 use super::{Counts, Diagnostic, Game, Options, Status, result, tags};
@@ -55,7 +55,7 @@ pub struct GameReport {
     pub export: Option<Export>,
     /// It is never sent, since only one machine can compare all the games.
     #[serde(skip)]
-    pub(super) record: Option<Box<Record>>,
+    pub(super) record: Option<Box<GameRecord>>,
 }
 
 /// How a main line that could be played to its end leaves the game.
@@ -93,7 +93,7 @@ impl Job for Validator {
             let export = |stripped| Export::new(reader, game.length, result, stripped);
             report.export = self.wants_export.as_deref().map(export);
             let log = main_line.as_ref().filter(|_| self.wants_records);
-            report.record = log.map(|log| Box::new(Record::new(game, text, log)));
+            report.record = log.map(|log| Box::new(GameRecord::new(game, text, log)));
         }
         if self.wants_headings {
             report.heading =
@@ -114,7 +114,7 @@ impl Job for Validator {
             2 * size_of::<Game>() + texts.map(String::len).sum::<usize>()
         });
         let export = report.export.as_ref().map_or(0, Export::weight);
-        let record = report.record.as_deref().map_or(0, Record::weight);
+        let record = report.record.as_deref().map_or(0, GameRecord::weight);
         DIAGNOSTIC * report.diagnostics.capacity()
             + details
             + export

@@ -30,7 +30,7 @@ pub(crate) use self::fix::{FixedGame, Fixer};
 use self::job::MainLineEnd;
 pub(crate) use self::job::{GameReport, Validator};
 pub(crate) use self::rejects::Rejects;
-pub(crate) use self::report::{Format, InContext, Row, Totals};
+pub(crate) use self::report::{Format, GameRow, InContext, Totals};
 pub(crate) use self::statistics::Statistics;
 use crate::pgn::Pipeline;
 use crate::pgn::remote::fields;

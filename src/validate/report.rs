@@ -177,7 +177,7 @@ fn shown(bytes: &[u8]) -> Vec<char> {
 
 /// A game in `--csv`.
 #[derive(Debug, Default, Serialize)]
-pub struct Row {
+pub struct GameRow {
     file: Text<String>,
     game: u64,
     line: u64,
@@ -195,7 +195,7 @@ pub struct Row {
     duplicate_of: Option<Text<String>>,
 }
 
-impl Row {
+impl GameRow {
     /// The line of titles, with a column for each of the further `tags`.
     pub fn header(tags: &[String]) -> Vec<u8> {
         let mut header = csv::WriterBuilder::new().from_writer(Vec::new());

@@ -24,7 +24,7 @@ struct Win {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct TablebaseEntry {
     turn: Side,
     /// How many of its moves are not yet known to lose.
     open_moves: u16,
@@ -45,7 +45,7 @@ pub(crate) struct Tablebase {
     readings: Readings,
     /// By the position's key.
     numbers: HashMap<u64, u32>,
-    entries: Vec<Entry>,
+    entries: Vec<TablebaseEntry>,
 }
 
 impl Tablebase {
@@ -80,7 +80,7 @@ impl Tablebase {
         *self.numbers.entry(position.key()).or_insert_with(|| {
             let (number, turn) = (self.entries.len() as u32, position.turn());
             let win = plain_win(&position, self.readings);
-            self.entries.push(Entry { turn, open_moves: 0, arrival: NONE, win });
+            self.entries.push(TablebaseEntry { turn, open_moves: 0, arrival: NONE, win });
             if win.is_none() {
                 unexplored.push_back((number, position));
             }

@@ -26,7 +26,7 @@ pub enum ForcedWin {
 }
 
 pub fn forced_win(chess: &Chess, attacker: Color) -> ForcedWin {
-    let mut search = Search {
+    let mut search = ForcedWinSearch {
         attacker,
         nodes: Vec::new(),
         ids: FxHashMap::default(),
@@ -93,7 +93,7 @@ struct Mate {
     next: Option<(Move, usize)>,
 }
 
-struct Search {
+struct ForcedWinSearch {
     attacker: Color,
     nodes: Vec<Node>,
     ids: FxHashMap<(Zobrist128, Option<u8>), usize>,
@@ -101,7 +101,7 @@ struct Search {
     escapes: Escapes,
 }
 
-impl Search {
+impl ForcedWinSearch {
     fn state(&self, chess: Chess, moves_left: Option<u8>) -> State {
         let moves_left = moves_left.into_iter().chain(longest_mate(&chess, self.attacker)).min();
         State { chess, moves_left }

@@ -7,17 +7,17 @@ use serde::Serialize;
 use shakmaty::Outcome;
 
 use super::{Args, DATE_REMEDY, Format};
-use crate::claims::{Audit, AuditDiagnostic, Auditor, Effort, Row, RuleSet, Totals};
+use crate::claims::{Audit, AuditDiagnostic, AuditRow, AuditTotals, Auditor, Effort, RuleSet};
 use crate::cli::destination::Destination;
 use crate::cli::printer::Printer;
 use crate::cli::repository::RepositoryPaths;
-use crate::cli::{Console, Status, remedy};
+use crate::cli::{Console, ExitStatus, remedy};
 use crate::output::annotation::{Annotation, write_json_line};
 use crate::output::report::Report;
 use crate::output::text::{counted, printable};
 use crate::pgn::{Content, Item, Rule, Severity};
 
-pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: &Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let archive = args.games.open(console)?;
     let effort = if args.deep { Effort::Full } else { Effort::Fast };
     let job = Auditor {
@@ -31,7 +31,7 @@ pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
     let mut outputs = AuditOutputs {
         csv: csv.transpose()?.map(Report::new).transpose()?,
         printer: Printer::open(args.csv.as_deref().as_slice(), &archive, console)?,
-        totals: Totals::default(),
+        totals: AuditTotals::default(),
         has_games: false,
         format: args.format,
         repository: RepositoryPaths::default(),
@@ -51,8 +51,8 @@ pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
 
 struct AuditOutputs<'a> {
     printer: Printer<'a>,
-    csv: Option<Report<Destination, Row>>,
-    totals: Totals,
+    csv: Option<Report<Destination, AuditRow>>,
+    totals: AuditTotals,
     has_games: bool,
     format: Format,
     repository: RepositoryPaths,
@@ -134,7 +134,7 @@ impl AuditOutputs<'_> {
         self.has_games = true;
         self.totals.add(&audit);
         let line = locator.place().line;
-        self.csv.as_mut().map_or(Ok(()), |csv| csv.push(&Row::new(file, game, line, audit)))
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.push(&AuditRow::new(file, game, line, audit)))
     }
 
     /// Shows a finding whose message is its title, with its game and its reason if it has them.
@@ -159,7 +159,7 @@ impl AuditOutputs<'_> {
         })
     }
 
-    fn finish(mut self) -> io::Result<Status> {
+    fn finish(mut self) -> io::Result<ExitStatus> {
         self.printer.finish_files(self.csv.map(Report::finish).transpose()?, !self.has_games)?;
         self.printer.finish(self.totals, self.format == Format::Json)
     }

@@ -14,14 +14,14 @@ use super::{Args, DATE_REMEDY, Format};
 use crate::chess::{Position, side_name};
 use crate::claims::{self, Claim, Decision, Request, RequestError, RuleSet, Ruling};
 use crate::cli::repository::RepositoryPaths;
-use crate::cli::{Console, Status};
+use crate::cli::{Console, ExitStatus};
 use crate::output::annotation::{Annotation, write_json_line};
 use crate::output::board::Diagram;
 use crate::output::text::{counted, grouped, printable};
 use crate::pgn::lookup::{FoundGame, find_game};
 use crate::pgn::{Severity, Span};
 
-pub fn run(claim: Claim, args: &Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(claim: Claim, args: &Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let request = Request {
         claim,
         side: args.side,
@@ -75,7 +75,7 @@ pub fn run(claim: Claim, args: &Args, console: &Console) -> anyhow::Result<Statu
                 .write_github(out)?;
         }
     }
-    Ok(Status::findings_if(ruling.decision != Decision::Upheld))
+    Ok(ExitStatus::findings_if(ruling.decision != Decision::Upheld))
 }
 
 fn with_remedy(error: RequestError) -> anyhow::Error {

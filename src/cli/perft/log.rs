@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::causes::{Cause, Causes};
 use super::{PerftOutputs, bug};
-use crate::cli::Status;
+use crate::cli::ExitStatus;
 use crate::cli::destination::Destination;
 use crate::cli::repository::RepositoryPaths;
 use crate::output::annotation::{Annotation, Severity, write_json_line};
@@ -182,7 +182,7 @@ impl CheckLog {
     }
 
     /// Ends the format's document even if the run was cut short, and the report only if it was not.
-    pub fn finish(mut self, run: anyhow::Result<()>) -> anyhow::Result<Status> {
+    pub fn finish(mut self, run: anyhow::Result<()>) -> anyhow::Result<ExitStatus> {
         if self.format == Format::Junit {
             if let Err(error) = &run {
                 self.junit.fail("the run", "unfinished", &format!("{error:#}"));
@@ -204,7 +204,7 @@ impl CheckLog {
         if let Some(csv) = self.csv {
             csv.finish()?.finish()?;
         }
-        Ok(Status::findings_if(self.mismatches > 0))
+        Ok(ExitStatus::findings_if(self.mismatches > 0))
     }
 }
 

@@ -12,7 +12,7 @@ use super::log::{CheckLog, CheckedCount, ENGINE, Timing};
 use super::{Args, PerftOutputs, bug, fen, game_counted, tell_of_engine};
 use crate::chess::{Position, Variant};
 use crate::cli::console::Unit;
-use crate::cli::{Console, Status};
+use crate::cli::{Console, ExitStatus};
 use crate::football::Readings;
 use crate::output::annotation::write_json_line;
 use crate::output::table::Table;
@@ -21,7 +21,7 @@ use crate::perft::engine::{CountComparison, EngineTester};
 use crate::perft::{self, Depth, Nodes, Route, Stats};
 use crate::validate::Format;
 
-pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<ExitStatus> {
     ensure!(
         args.has_engine() || matches!(args.format, Format::Full | Format::Json),
         "a plain count checks nothing, so `--format {}` has nothing to say; add --engine or --suite",
@@ -39,7 +39,8 @@ pub fn run(depth: Depth, args: &Args, console: &Console) -> anyhow::Result<Statu
     let outputs = PerftOutputs::open(args, console)?;
     let variant = game_counted(args.rules()?.variant, &route.end);
     let Some(mut engine) = args.engine()? else {
-        return count(&route.end, variant, depth, args, outputs, console).map(|()| Status::Success);
+        return count(&route.end, variant, depth, args, outputs, console)
+            .map(|()| ExitStatus::Success);
     };
     let mut log = CheckLog::new(outputs)?;
     let tester = EngineTester { engine: &mut engine, counter: &args.counter(variant) };

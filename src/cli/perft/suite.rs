@@ -13,7 +13,7 @@ use super::{Args, PerftOutputs, bug, fen, game_counted, tell_of_engine};
 use crate::chess::Variant;
 use crate::cli::console::Unit;
 use crate::cli::pipe::is_stdout_closed;
-use crate::cli::{Console, Status};
+use crate::cli::{Console, ExitStatus};
 use crate::output::text::{counted, grouped, listed, printable};
 use crate::perft::engine::{EngineTester, EngineUnderTest};
 use crate::perft::suite::{ExpectedCount, SuiteEntry};
@@ -26,7 +26,7 @@ const BATCH: usize = 128;
 const DEFAULT_MAX_DEPTH: Depth = 8;
 const DEFAULT_MAX_NODES: Nodes = 10_000;
 
-pub fn run(args: &Args, console: &Console) -> anyhow::Result<Status> {
+pub fn run(args: &Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let mut sources = SuiteSource::all(args, console)?;
     let mut engine = args.engine()?;
     if let Some(engine) = engine.as_ref().filter(|_| args.is_builtin() && args.variant.is_none()) {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::cli::destination::Destination;
 use crate::cli::games::{GameFiles, is_pipe};
-use crate::cli::{Console, Status};
+use crate::cli::{Console, ExitStatus};
 use crate::input::Loader;
 use crate::output::atomic::AtomicFile;
 use crate::output::diff::Diff;
@@ -35,12 +35,12 @@ pub struct Mender<'a> {
 
 impl Mender<'_> {
     /// Fixes each file in place. Those that cannot be read are left for the check that follows.
-    pub fn fix(&self) -> anyhow::Result<Status> {
+    pub fn fix(&self) -> anyhow::Result<ExitStatus> {
         let files = &self.games.inputs.files;
         if files.iter().any(|file| is_pipe(file)) {
             bail!("--fix rewrites files, and cannot rewrite a pipe; use --diff or --export");
         }
-        let (mut fixes, mut fixed_files, mut status) = (0, 0, Status::Success);
+        let (mut fixes, mut fixed_files, mut status) = (0, 0, ExitStatus::Success);
         for file in files {
             // The check that follows moves the bar, and says what it guesses.
             match self.games.load_quietly(|loader| self.fix_file(file, loader)) {
@@ -50,7 +50,7 @@ impl Mender<'_> {
                 Err(error) => {
                     let name = printable(&file.to_string_lossy()).into_owned();
                     self.console.error(format_args!("{name} is left as it was: {error:#}"));
-                    status = Status::Failure;
+                    status = ExitStatus::Failure;
                 }
             }
         }
@@ -91,12 +91,12 @@ impl Mender<'_> {
 
     /// Prints what [`fix`](Self::fix) would change. The run fails if that is anything, or if an
     /// error would be left.
-    pub fn diff(&self) -> anyhow::Result<Status> {
+    pub fn diff(&self) -> anyhow::Result<ExitStatus> {
         let (mut fixes, mut has_errors) = (0, false);
-        let mut status = Status::Success;
+        let mut status = ExitStatus::Success;
         for problem in &self.games.inputs.problems {
             self.console.error(printable(&problem.to_string()));
-            status = Status::Failure;
+            status = ExitStatus::Failure;
         }
         let mut out = Destination::for_games(Path::new("-"), &self.games.inputs.files)?;
         for file in &self.games.inputs.files {
@@ -116,7 +116,7 @@ impl Mender<'_> {
                 }
                 Err(error) => {
                     self.console.error(format_args!("{error:#}"));
-                    status = Status::Failure;
+                    status = ExitStatus::Failure;
                 }
             }
         }
@@ -124,7 +124,7 @@ impl Mender<'_> {
         let left =
             if has_errors { " Errors would be left; run without --diff to see them." } else { "" };
         self.console.note(format_args!("--fix would mend {}.{left}", counted(fixes, "finding")));
-        Ok(status.max(Status::findings_if(fixes > 0 || has_errors)))
+        Ok(status.max(ExitStatus::findings_if(fixes > 0 || has_errors)))
     }
 
     /// Shows `take` every stretch of a file, with its text once fixed.

@@ -9,12 +9,12 @@ use super::findings::Findings;
 use crate::cli::destination::{Destination, back_up_if_from_glob};
 use crate::cli::games::GameFiles;
 use crate::cli::printer::Printer;
-use crate::cli::{Console, Status};
+use crate::cli::{Console, ExitStatus};
 use crate::output::report::{Report, Text};
 use crate::output::text::grouped;
 use crate::pgn::Item;
 use crate::validate::{
-    self, Duplicate, DuplicateFinder, Format, GameReport, Rejects, Row, Totals, Validator,
+    self, Duplicate, DuplicateFinder, Format, GameReport, GameRow, Rejects, Totals, Validator,
 };
 
 /// From so many searches for a correction, the run ends with a note on how to leave them out.
@@ -46,7 +46,7 @@ impl Copies {
     }
 }
 
-type RowWithTags = (Row, Vec<Text<String>>);
+type RowWithTags = (GameRow, Vec<Text<String>>);
 
 pub struct Outputs<'a> {
     job: &'a Validator,
@@ -73,7 +73,7 @@ impl<'a> Outputs<'a> {
         let paths: Vec<&Path> = paths.into_iter().flatten().map(PathBuf::as_path).collect();
         let (mut printer, inputs) = (Printer::open(&paths, games, console)?, &games.inputs.files);
         let mut csv = args.csv.as_ref().map(|path| Destination::open(path, inputs)).transpose()?;
-        csv.as_mut().map(|csv| csv.write_all(&Row::header(&args.tags))).transpose()?;
+        csv.as_mut().map(|csv| csv.write_all(&GameRow::header(&args.tags))).transpose()?;
         let open = |path: &Option<PathBuf>| -> anyhow::Result<_> {
             let Some(path) = path else { return Ok(None) };
             let destination = Destination::for_games(path, inputs)?;
@@ -141,7 +141,7 @@ impl<'a> Outputs<'a> {
         }
         self.csv
             .as_mut()
-            .map_or(Ok(()), |csv| csv.push(&Row::new(file, report, duplicate.as_ref())))
+            .map_or(Ok(()), |csv| csv.push(&GameRow::new(file, report, duplicate.as_ref())))
     }
 
     fn show(
@@ -169,7 +169,7 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Status> {
+    pub fn finish(mut self) -> io::Result<ExitStatus> {
         if let Copies::Sought(finder) = std::mem::replace(&mut self.copies, Copies::Unwanted) {
             for duplicate in finder.finish()? {
                 let (duplicate, mut report) = (duplicate?, GameReport::default());

@@ -21,7 +21,7 @@ const KEYS: [&str; 7] =
     ["strict", "ignore", "deny", "no-hints", "piece-letters", "baseline", "per-file-ignores"];
 
 #[derive(Debug, Default)]
-pub struct Settings {
+pub struct SettingsFile {
     /// Where the file is. Its paths start there.
     folder: PathBuf,
     pub strict: bool,
@@ -37,7 +37,7 @@ pub struct Settings {
 type Problem = (usize, String);
 type Value<'a> = Spanned<DeValue<'a>>;
 
-impl Settings {
+impl SettingsFile {
     /// The nearest settings file above the first input, or else above the working folder.
     pub fn find(first_input: Option<&Path>) -> io::Result<Option<PathBuf>> {
         let input = first_input.and_then(|input| input.canonicalize().ok());

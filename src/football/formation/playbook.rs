@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{self, NotAPlaybook, Row};
+use super::table::{self, FormationRow, NotAPlaybook};
 use super::{Formation, SetupFaults, written};
 use crate::football::{Readings, Side};
 use crate::output::text::listed;
@@ -199,7 +199,7 @@ fn quoted(text: &str) -> String {
     if text.trim().contains('\n') { "the diagram".to_owned() } else { format!("`{text}`") }
 }
 
-fn formation(row: &Row, readings: Readings) -> Result<Formation, RowProblem> {
+fn formation(row: &FormationRow, readings: Readings) -> Result<Formation, RowProblem> {
     let side = match row.side.as_str() {
         "" => None,
         word => Some(table::side(word).ok_or_else(|| RowProblem::Side(word.to_owned()))?),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use shakmaty::{Bitboard, Rank, Role, Square, attacks};
 
-use super::written::{self, Man, Unreadable, Written};
+use super::written::{self, Man, NotationError, Written};
 use super::{ENDS, Formation, LIST_ORDER, PAWNS, roster};
 use crate::football::{Backs, Ends, Quarterback, Readings, Side};
 use crate::output::board::role_name;
@@ -13,7 +13,7 @@ use crate::output::text::{counted, listed};
 /// A rule that a piece list breaks, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SetupFault {
-    Unreadable(Unreadable),
+    Unreadable(NotationError),
     SharedSquare(Square),
     Roster { role: Role, found: usize, wanted: usize, backs: Backs },
     OutOfZone { side: Side, role: Role, square: Square, ranks: (Rank, Rank) },
@@ -32,7 +32,7 @@ pub struct SetupFaults(pub Vec<SetupFault>);
 impl SetupFaults {
     /// Whether the only trouble is that the text shows a whole pair.
     pub fn is_both_sides(&self) -> bool {
-        self.0 == [SetupFault::Unreadable(Unreadable::BothSides)]
+        self.0 == [SetupFault::Unreadable(NotationError::BothSides)]
     }
 
     /// A reading under which one of these would be no fault.
@@ -107,7 +107,7 @@ pub fn parse(
     let formation = lined_up(side, men, readings)?;
     for (caption, men) in captions {
         if lined_up(side, men, readings) != Ok(formation) {
-            return Err(unreadable(vec![Unreadable::Caption(caption)]));
+            return Err(unreadable(vec![NotationError::Caption(caption)]));
         }
     }
     Ok(formation)

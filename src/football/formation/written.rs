@@ -14,7 +14,7 @@ const FILES: &str = "abcdefgh";
 
 /// Why some text does not say where one side's men stand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unreadable {
+pub enum NotationError {
     #[error("`{0}` is not a man on a square, such as `Kd2`, or `b4` for a pawn")]
     Word(String),
     #[error("`{0}` is not a line of pawns, which runs along one rank, as `c4-g4` does")]
@@ -49,7 +49,7 @@ pub struct Written {
 }
 
 /// If no side is given, it is the one on whose half of the board most of the men stand.
-pub fn read(text: &str, side: Option<Side>) -> Result<Written, Vec<Unreadable>> {
+pub fn read(text: &str, side: Option<Side>) -> Result<Written, Vec<NotationError>> {
     let (men, captions) = match Form::of(text) {
         Form::List => (list(text)?, Vec::new()),
         Form::Fen => (men_of(&fen(text).map_err(only)?, side).map_err(only)?, Vec::new()),
@@ -83,7 +83,7 @@ pub fn is_list(text: &str) -> bool {
     list(text).is_ok_and(|men| !men.is_empty())
 }
 
-fn only(fault: Unreadable) -> Vec<Unreadable> {
+fn only(fault: NotationError) -> Vec<NotationError> {
     vec![fault]
 }
 
@@ -126,7 +126,7 @@ fn words(list: &str) -> Vec<String> {
     words.filter(|word| !is_filler(word)).map(str::to_owned).collect()
 }
 
-fn list(text: &str) -> Result<Vec<Man>, Vec<Unreadable>> {
+fn list(text: &str) -> Result<Vec<Man>, Vec<NotationError>> {
     /// More would only say again that this is no piece list.
     const MAX_FAULTS: usize = 5;
     let read: Vec<_> = words(text).iter().map(|word| men(word)).collect();
@@ -138,8 +138,8 @@ fn list(text: &str) -> Result<Vec<Man>, Vec<Unreadable>> {
 }
 
 /// One man, or a line of pawns.
-fn men(word: &str) -> Result<Vec<Man>, Unreadable> {
-    let unreadable = || Unreadable::Word(word.to_owned());
+fn men(word: &str) -> Result<Vec<Man>, NotationError> {
+    let unreadable = || NotationError::Word(word.to_owned());
     let Some((first, last)) = word.split_once('-') else {
         return Ok(vec![man(word).ok_or_else(unreadable)?]);
     };
@@ -148,7 +148,7 @@ fn men(word: &str) -> Result<Vec<Man>, Unreadable> {
             let squares = first.min(last) as usize..=first.max(last) as usize;
             Ok(Square::ALL[squares].iter().map(|&square| (Role::Pawn, square)).collect())
         }
-        _ => Err(Unreadable::Line(word.to_owned())),
+        _ => Err(NotationError::Line(word.to_owned())),
     }
 }
 
@@ -174,30 +174,30 @@ fn placement(text: &str) -> Option<&str> {
     text.split([' ', '\t', '\n', '\r', '\u{a0}', '"', ':']).find(is_board)
 }
 
-fn fen(text: &str) -> Result<Board, Unreadable> {
+fn fen(text: &str) -> Result<Board, NotationError> {
     let board = placement(text).unwrap_or(text);
-    board.parse().map_err(|_| Unreadable::Fen(board.to_owned()))
+    board.parse().map_err(|_| NotationError::Fen(board.to_owned()))
 }
 
 /// Letter case tells the sides apart only on a board that has both.
-fn men_of(board: &Board, side: Option<Side>) -> Result<Vec<Man>, Unreadable> {
+fn men_of(board: &Board, side: Option<Side>) -> Result<Vec<Man>, NotationError> {
     let squares = match side {
         _ if board.white().is_empty() || board.black().is_empty() => board.occupied(),
         Some(side) => board.by_color(side.color()),
-        None => return Err(Unreadable::BothSides),
+        None => return Err(NotationError::BothSides),
     };
     Ok(squares.into_iter().filter_map(|at| Some((board.role_at(at)?, at))).collect())
 }
 
 /// A row of a diagram.
 #[derive(Debug)]
-struct Row {
+struct DiagramRow {
     rank: Option<Rank>,
     squares: Vec<Option<Piece>>,
 }
 
 /// Rows need no numbers if they are the whole board, or one side's half of it.
-fn diagram(lines: Vec<&str>, side: Option<Side>) -> Result<Board, Unreadable> {
+fn diagram(lines: Vec<&str>, side: Option<Side>) -> Result<Board, NotationError> {
     let mut rows = Vec::new();
     for line in lines.into_iter().flat_map(|line| line.split('/')) {
         rows.extend(rows_in(line)?);
@@ -205,9 +205,9 @@ fn diagram(lines: Vec<&str>, side: Option<Side>) -> Result<Board, Unreadable> {
     let ranks: Vec<Rank> = rows.iter().filter_map(|row| row.rank).collect();
     let ranks = if ranks.is_empty() { implied_ranks(&rows, side)? } else { ranks };
     if ranks.len() != rows.len() {
-        return Err(Unreadable::Unnumbered);
+        return Err(NotationError::Unnumbered);
     } else if !ranks.is_sorted_by(|above, below| above > below) {
-        return Err(Unreadable::Turned);
+        return Err(NotationError::Turned);
     }
     let pieces = rows.into_iter().zip(ranks).flat_map(|(row, rank)| {
         let placed =
@@ -217,22 +217,22 @@ fn diagram(lines: Vec<&str>, side: Option<Side>) -> Result<Board, Unreadable> {
     Ok(pieces.collect())
 }
 
-fn implied_ranks(rows: &[Row], side: Option<Side>) -> Result<Vec<Rank>, Unreadable> {
+fn implied_ranks(rows: &[DiagramRow], side: Option<Side>) -> Result<Vec<Rank>, NotationError> {
     let first = rows.iter().flat_map(|row| &row.squares).flatten().next();
     let ranks = match (rows.len(), side.or(first.map(|piece| Side::of(piece.color)))) {
         (8, _) => &Rank::ALL[..],
         (4, Some(Side::Offense)) => &Rank::ALL[..4],
         (4, Some(Side::Defense)) => &Rank::ALL[4..],
-        _ => return Err(Unreadable::Unnumbered),
+        _ => return Err(NotationError::Unnumbered),
     };
     Ok(ranks.iter().rev().copied().collect())
 }
 
 /// A frame or the files' letters make no row. A line has several if its breaks were lost in pasting.
-fn rows_in(line: &str) -> Result<Vec<Row>, Unreadable> {
+fn rows_in(line: &str) -> Result<Vec<DiagramRow>, NotationError> {
     let symbols: String = line.chars().filter(|&c| !c.is_whitespace() && c != '|').collect();
     if symbols.to_lowercase().ends_with(&FILES.chars().rev().collect::<String>()) {
-        return Err(Unreadable::Turned);
+        return Err(NotationError::Turned);
     } else if symbols.starts_with('+') || symbols.eq_ignore_ascii_case(FILES) {
         return Ok(Vec::new());
     }
@@ -248,8 +248,8 @@ fn rows_in(line: &str) -> Result<Vec<Row>, Unreadable> {
         let after = symbols.next_if(|&c| c.is_ascii_digit() && before.is_none_or(|b| b == c));
         let rank = before.or(after).map(Rank::from_char);
         match squares.filter(|squares| squares.len() == File::ALL.len() && rank != Some(None)) {
-            Some(squares) => rows.push(Row { rank: rank.flatten(), squares }),
-            None => return Err(Unreadable::Row(line.trim().to_owned())),
+            Some(squares) => rows.push(DiagramRow { rank: rank.flatten(), squares }),
+            None => return Err(NotationError::Row(line.trim().to_owned())),
         }
     }
     Ok(rows)

@@ -6,7 +6,7 @@ use memchr::memmem;
 use shakmaty::san::{San, SanPlus};
 
 use super::lookahead::Lookahead;
-use super::unreadable::{ESCAPED, Unreadable};
+use super::unreadable::{ESCAPED, UnreadableMove};
 use super::{FollowedBy, HIDES_GAMES, MARKUP, MoveNumber, Parser, Phase, TokenSink};
 use crate::input::{is_line_end, line_end};
 use crate::pgn::Rule;
@@ -349,7 +349,11 @@ impl<T: TokenSink> Parser<'_, '_, T> {
             let word = self.quoted(span).to_string();
             self.cut_off(span, &word);
         } else {
-            self.tokens.report(Rule::UnreadableMove, span, &Unreadable(span.of(self.source.text)));
+            self.tokens.report(
+                Rule::UnreadableMove,
+                span,
+                &UnreadableMove(span.of(self.source.text)),
+            );
         }
     }
 }

@@ -11,9 +11,9 @@ use crate::pgn::text::{PieceLetters, Quoted, Scanner, moves};
 pub const ESCAPED: &str =
     r"the line ends are written as \n, as in a JSON string; decode the string first";
 
-pub struct Unreadable<'a>(pub &'a [u8]);
+pub struct UnreadableMove<'a>(pub &'a [u8]);
 
-impl Display for Unreadable<'_> {
+impl Display for UnreadableMove<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LOOK_ALIKES: &str = "асеԁһхВКНΒΚΝ";
         const LATIN: &str = "acedhxBKHBKN";

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
-pub use self::record::Record;
+pub use self::record::GameRecord;
 use self::record::SortKeys;
 
 /// A game is compared with this many that sort before it, which bounds the work on a common line.
@@ -34,7 +34,7 @@ pub struct Duplicate {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct IndexEntry {
     /// Where its record is in the file, which is also its place in the input.
     offset: u64,
     /// The offset of a game that it is a copy of, or else its own.
@@ -46,7 +46,7 @@ struct Entry {
 pub struct DuplicateFinder {
     store: BufWriter<File>,
     stored: u64,
-    entries: Vec<Entry>,
+    entries: Vec<IndexEntry>,
     files: Vec<String>,
 }
 
@@ -60,12 +60,12 @@ impl DuplicateFinder {
         &mut self,
         file: &str,
         [game, ordinal, line]: [u64; 3],
-        record: &Record,
+        record: &GameRecord,
     ) -> io::Result<()> {
         if self.files.last().is_none_or(|last| last != file) {
             self.files.push(file.to_owned());
         }
-        self.entries.push(Entry { offset: self.stored, kept: self.stored, keys: record.keys });
+        self.entries.push(IndexEntry { offset: self.stored, kept: self.stored, keys: record.keys });
         let place = [self.files.len() as u64 - 1, game, ordinal, line].map(u64::to_le_bytes);
         self.store.write_all(place.as_flattened())?;
         self.stored += size_of_val(&place) as u64 + record.write(&mut self.store)?;
@@ -79,7 +79,7 @@ impl DuplicateFinder {
         store.mark_copies(&mut entries, |keys| keys.opening, |group| group.len() > 1)?;
         // Those that are cut short before their opening can tell them apart.
         let has_shorter =
-            |group: &[Entry]| group[0].keys.plies != group[group.len() - 1].keys.plies;
+            |group: &[IndexEntry]| group[0].keys.plies != group[group.len() - 1].keys.plies;
         store.mark_copies(&mut entries, |keys| keys.players, has_shorter)?;
         entries.sort_unstable_by_key(|entry| entry.offset);
         Ok((0..entries.len()).filter_map(move |index| {
@@ -102,7 +102,7 @@ struct Store {
 
 impl Store {
     /// Leaves the file at the entry's record.
-    fn place(&mut self, entry: Entry) -> io::Result<GamePlace> {
+    fn place(&mut self, entry: IndexEntry) -> io::Result<GamePlace> {
         let mut place = [[0; 8]; 4];
         self.file.seek(SeekFrom::Start(entry.offset))?;
         self.file.read_exact(place.as_flattened_mut())?;
@@ -113,19 +113,19 @@ impl Store {
     /// Within each group of one `key` that is `worth` it, compares each game with fuller ones.
     fn mark_copies(
         &mut self,
-        entries: &mut [Entry],
+        entries: &mut [IndexEntry],
         key: fn(&SortKeys) -> u32,
-        worth: fn(&[Entry]) -> bool,
+        worth: fn(&[IndexEntry]) -> bool,
     ) -> io::Result<()> {
-        entries.sort_unstable_by_key(|Entry { keys, offset, .. }| {
+        entries.sort_unstable_by_key(|IndexEntry { keys, offset, .. }| {
             (key(keys), Reverse(keys.plies), keys.moves, Reverse(keys.annotations), *offset)
         });
         let groups = entries.chunk_by_mut(|one, other| key(&one.keys) == key(&other.keys));
         for group in groups.filter(|group| worth(group)) {
-            let mut fuller: VecDeque<(u64, Record)> = VecDeque::new();
+            let mut fuller: VecDeque<(u64, GameRecord)> = VecDeque::new();
             for entry in group.iter_mut().filter(|entry| entry.kept == entry.offset) {
                 self.place(*entry)?;
-                let record = Record::read(&mut self.file)?;
+                let record = GameRecord::read(&mut self.file)?;
                 match fuller.iter().find(|(_, fuller)| record.is_copy_of(fuller)) {
                     Some(&(kept, _)) => entry.kept = kept,
                     None => fuller.push_back((entry.offset, record)),

@@ -16,7 +16,7 @@ const DECISIVE_PLIES: usize = 60;
 const TAGS: [&str; 6] = ["White", "Black", "Date", "Round", "UTCTime", "Variant"];
 
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct GameRecord {
     /// The values of [`TAGS`], the result and the start if it is not the usual one, each on a line.
     heading: String,
     /// Two bytes a ply.
@@ -34,7 +34,7 @@ pub struct SortKeys {
     pub annotations: u32,
 }
 
-impl Record {
+impl GameRecord {
     pub fn new(game: &Parsed<'_>, text: &[u8], log: &MoveLog) -> Self {
         let mut heading = String::with_capacity(128);
         for name in TAGS {
