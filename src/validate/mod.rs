@@ -17,6 +17,7 @@ pub(crate) mod sarif;
 mod statistics;
 mod tags;
 
+use std::cell::RefCell;
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
@@ -32,9 +33,10 @@ pub(crate) use self::job::{GameReport, Validator};
 pub(crate) use self::rejects::Rejects;
 pub(crate) use self::report::{Format, GameRow, InContext, Totals};
 pub(crate) use self::statistics::Statistics;
-use crate::pgn::Pipeline;
+use crate::input::{Guess, Loader};
 use crate::pgn::remote::fields;
 pub use crate::pgn::{BadLetters, PieceLetters, Rule, Severity, UnknownRule};
+use crate::pgn::{Item, Pipeline};
 use crate::spelling::keyword;
 
 /// Checks every game in `pgn`, which may be packed and encoded as any file of the command's may.
@@ -57,14 +59,18 @@ use crate::spelling::keyword;
 /// Only if `pgn` cannot be read. Whatever is wrong with its contents is a [`Diagnostic`].
 pub fn check(mut pgn: impl Read, options: &Options) -> io::Result<Validation> {
     let job = Validator { wants_details: Some(Vec::new()), ..Validator::new(options.clone()) };
-    let mut validation = Validation::default();
-    Pipeline::new(&job, options.piece_letters.as_ref()).run_reader(&mut pgn, &mut |item| {
+    let (mut validation, guesses) = (Validation::default(), RefCell::new(Vec::new()));
+    let on_guess = &|_: &str, guess| guesses.borrow_mut().push(EncodingGuess::of(guess));
+    let loader = Loader { on_guess, ..Loader::default() };
+    let consume = &mut |item: Item<'_, GameReport>| {
         let report = job.report_on(item)?.unwrap_or_default();
         validation.games.extend(report.details.map(|game| *game));
         validation.diagnostics.extend(report.diagnostics);
         Ok(())
-    })?;
-    Ok(validation)
+    };
+    Pipeline::new(&job, options.piece_letters.as_ref())
+        .run_streams(consume, |visit| loader.each_text_in("", &mut pgn, visit))?;
+    Ok(Validation { encoding_guesses: guesses.into_inner(), ..validation })
 }
 
 /// How games are read, and which rules are reported.
@@ -101,12 +107,32 @@ pub struct Validation {
     pub games: Vec<Game>,
     /// In the order of the text, and up to 100 of each severity for a game.
     pub diagnostics: Vec<Diagnostic>,
+    /// One for each text that seems to be neither Unicode nor Windows-1252, so that names in it may
+    /// be garbled. Only a zip archive has several texts.
+    pub encoding_guesses: Vec<EncodingGuess>,
 }
 
 impl Validation {
     /// Whether there is no error. Input without a game is one.
     pub fn is_valid(&self) -> bool {
         self.diagnostics.iter().all(|found| found.severity != Severity::Error)
+    }
+}
+
+/// What a text that does not state its encoding seems to be in. To be sure, convert it to UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EncodingGuess {
+    /// As the WHATWG Encoding Standard has it, such as `windows-1251`.
+    pub name: &'static str,
+    /// Whether the text was read so. If the signs were few or late, it was read as Windows-1252.
+    pub is_followed: bool,
+}
+
+impl EncodingGuess {
+    fn of(guess: Guess) -> Self {
+        let (Guess::Followed(found) | Guess::NotFollowed(found)) = guess;
+        Self { name: found.name(), is_followed: matches!(guess, Guess::Followed(_)) }
     }
 }
 

@@ -100,6 +100,25 @@ fn whole(text: impl AsRef<[u8]>) -> Summary {
 }
 
 #[test]
+fn the_library_tells_of_an_encoding_that_it_had_to_guess() {
+    use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
+    for (encoding, white, is_followed) in [
+        (UTF_8, "Иванов, Пётр", None),
+        (WINDOWS_1252, "Muñoz, José", None),
+        (WINDOWS_1251, "Иванов, Пётр", Some(true)),
+        (WINDOWS_1250, "Dvořák přehlédl věž", Some(false)),
+    ] {
+        let game = format!("[White \"{white}\"]\n1. e4 *\n");
+        let validation = check(&*encoding.encode(&game).0, &Options::default()).unwrap();
+        let guess =
+            is_followed.map(|is_followed| EncodingGuess { name: encoding.name(), is_followed });
+        assert_eq!(validation.encoding_guesses, Vec::from_iter(guess));
+        assert_eq!(validation.games[0].white == white, is_followed != Some(false));
+    }
+}
+
+#[test]
 fn an_export_is_settled_whether_or_not_a_fen_gives_the_start() {
     for variant in ["Standard", "fischerandom", "Atomic"] {
         for tag in ["", "[FEN \"\"]", "[SetUp \"1\"]"] {
