@@ -1,5 +1,6 @@
 //! From paths to text: folders, archives, encodings, and places in what was read.
 
+mod buffer;
 mod chars;
 mod encoding;
 mod lines;
@@ -10,6 +11,7 @@ mod sniff;
 mod unpack;
 mod zstd;
 
+pub use buffer::Buffer;
 pub use chars::{char_at, chars, decode, without_bom};
 pub use encoding::{FileEncoding, Guess};
 pub use lines::{Locator, is_line_end, line_end};

@@ -1,12 +1,11 @@
 //! Cutting a stream into chunks of whole games, in bounded memory.
 
 use std::io::{self, Read};
-use std::ops::Deref;
 
 use super::parser::{self, FollowedBy, GameReader, Source};
 use super::text::PieceLetters;
 use super::text::layout::{self, GAME_SEPARATOR, LOOKAHEAD};
-use crate::input::{Part, ReadFailure, SAMPLE_BYTES, foreign_format};
+use crate::input::{Buffer, Part, ReadFailure, SAMPLE_BYTES, foreign_format};
 
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
@@ -181,55 +180,5 @@ impl<'a> Chunks<'a> {
             ChunkState::InOversizeGame => Some(self.next_overflow()),
             ChunkState::Finished => None,
         }
-    }
-}
-
-/// Text that has been read. It uses memory again without clearing it, which would be a tenth of the
-/// work that only one thread can do.
-#[derive(Default)]
-struct Buffer {
-    memory: Vec<u8>,
-    length: usize,
-    spare: Vec<u8>,
-}
-
-impl Buffer {
-    /// Reads until it is this long, or else returns how the stream ended.
-    fn read_to(&mut self, wanted: usize, stream: &mut dyn Read) -> Option<io::Result<()>> {
-        while self.length < wanted {
-            if self.memory.len() == self.length {
-                // By steps, so that a small file does not pay for a whole chunk.
-                self.memory.reserve_exact(wanted - self.length);
-                self.memory.resize(wanted.min(2 * self.length + NEAR_BYTES), 0);
-            }
-            let room = wanted.min(self.memory.len());
-            match stream.read(&mut self.memory[self.length..room]) {
-                Ok(length @ 1..) => self.length += length,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                ended => return Some(ended.map(drop)),
-            }
-        }
-        None
-    }
-
-    /// Takes the first `length` bytes, copying whichever part is shorter.
-    fn cut(&mut self, length: usize) -> Vec<u8> {
-        self.length -= length;
-        if length < self.length {
-            return self.memory.drain(..length).collect();
-        }
-        let mut text = std::mem::replace(&mut self.memory, std::mem::take(&mut self.spare));
-        self.memory.resize(self.memory.len().max(self.length), 0);
-        self.memory[..self.length].copy_from_slice(&text[length..][..self.length]);
-        text.truncate(length);
-        text
-    }
-}
-
-impl Deref for Buffer {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.memory[..self.length]
     }
 }

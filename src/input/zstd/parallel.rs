@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::frame::{FrameDecoder, skip_frame};
+use crate::input::Buffer;
 use crate::input::unpack::skip_padding;
 
 /// So many threads unpack faster than one can hand their text on.
@@ -56,7 +57,7 @@ impl<R: Read> ParallelDecoder<R> {
     /// Keeps up with this many `workers`. If there is only one, it starts no threads.
     pub fn new(source: R, workers: usize) -> io::Result<Self> {
         Ok(Self {
-            packed: Backlog { source, bytes: Vec::new(), taken: 0, end: None, spare: Vec::new() },
+            packed: Backlog { source, bytes: Buffer::default(), taken: 0, end: None },
             limits: FrameLimits { group: 1 << 20, frame: 16 << 20 },
             threads: if workers > 1 { MAX_THREADS.min(1 + workers / 2) } else { 0 },
             groups: VecDeque::new(),
@@ -101,7 +102,7 @@ impl<R: Read> Read for ParallelDecoder<R> {
                 }
                 continue;
             } else if let Some(Group { thread, .. }) = self.groups.pop_front() {
-                self.packed.spare =
+                self.packed.bytes.spare =
                     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             } else if skip_padding(&mut self.packed)? {
                 self.is_streaming = true;
@@ -138,12 +139,10 @@ fn unpack(mut frames: &[u8], blocks: &SyncSender<Vec<u8>>, spare: &SpareBlocks) 
 /// A source that can be read far ahead. An error waits until the bytes before it have been taken.
 struct Backlog<R> {
     source: R,
-    bytes: Vec<u8>,
+    bytes: Buffer,
     taken: usize,
     /// How the source ended, once it has.
     end: Option<io::Result<()>>,
-    /// The memory of frames that have been unpacked.
-    spare: Vec<u8>,
 }
 
 impl<R: Read> Backlog<R> {
@@ -152,12 +151,9 @@ impl<R: Read> Backlog<R> {
         if self.end.is_some() {
             return false;
         }
-        self.bytes.drain(..std::mem::take(&mut self.taken));
-        let wanted = READ_BYTES.max(self.bytes.len() / 8);
-        match self.source.by_ref().take(wanted as u64).read_to_end(&mut self.bytes) {
-            Ok(length) if length == wanted => {}
-            ended => self.end = Some(ended.map(drop)),
-        }
+        self.bytes.discard(std::mem::take(&mut self.taken));
+        let wanted = self.bytes.len() + READ_BYTES.max(self.bytes.len() / 8);
+        self.end = self.bytes.read_to(wanted, &mut self.source);
         true
     }
 
@@ -176,12 +172,8 @@ impl<R: Read> Backlog<R> {
         if length == 0 {
             return Vec::new();
         }
-        let mut rest = std::mem::take(&mut self.spare);
-        rest.clear();
-        rest.reserve(self.bytes.len());
-        rest.extend(self.bytes.drain(self.taken + length..));
-        self.bytes.drain(..std::mem::take(&mut self.taken));
-        std::mem::replace(&mut self.bytes, rest)
+        self.bytes.discard(std::mem::take(&mut self.taken));
+        self.bytes.cut(length)
     }
 }
 
