@@ -97,6 +97,9 @@ impl UciBot {
 
     pub fn begin(&mut self, drive: &Drive, dice: &mut Dice) -> Result<(), OutsideError> {
         self.fallback.begin(dice.seed());
+        // Fairy-Stockfish's thread keeps state through `ucinewgame`, by which a drive would depend on
+        // those before it. Setting the number of threads makes a new one.
+        self.engine.set_option("Threads", 1);
         self.engine.send("ucinewgame");
         self.engine.synchronize(PATIENCE).map_err(|error| failure(error, drive))
     }

@@ -140,6 +140,18 @@ fn our_search_moves_for_an_engine_that_gives_up_and_the_moves_are_counted() {
     assert!(number(drive, "engine_fallbacks") >= number(drive, "plies") / 2.0);
 }
 
+/// What an engine keeps from earlier drives changes about one in thirty, so this takes many.
+#[test]
+#[ignore = "needs Fairy-Stockfish"]
+fn an_engines_drive_does_not_depend_on_those_that_it_played_before() {
+    let scratch = Scratch::new();
+    for threads in [1, 2] {
+        let flags = format!("--threads {threads} --out {threads}");
+        scratch.run(&format!("simulate --bot uci:200 --drives 60 {flags}")).exits(0);
+    }
+    assert_eq!(scratch.read("1/drives.csv"), scratch.read("2/drives.csv"));
+}
+
 #[test]
 #[ignore = "needs Fairy-Stockfish"]
 fn fairy_stockfish_plays_both_readings_with_variety_and_repeatably() {
