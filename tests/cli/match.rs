@@ -1,7 +1,7 @@
 //! `linesman match`, and through it the bots.
 
 use crate::harness::{Row, Scratch, rows, run};
-use crate::simulate::number;
+use crate::simulate::{assert_same_on_threads, number};
 
 #[test]
 fn each_pair_is_played_from_both_sides_and_the_records_add_up() {
@@ -144,28 +144,15 @@ fn our_search_moves_for_an_engine_that_gives_up_and_the_moves_are_counted() {
 #[test]
 #[ignore = "needs Fairy-Stockfish"]
 fn an_engines_drive_does_not_depend_on_those_that_it_played_before() {
-    let scratch = Scratch::new();
-    for threads in [1, 2] {
-        let flags = format!("--threads {threads} --out {threads}");
-        scratch.run(&format!("simulate --bot uci:200 --drives 60 {flags}")).exits(0);
-    }
-    assert_eq!(scratch.read("1/drives.csv"), scratch.read("2/drives.csv"));
+    assert_same_on_threads("--bot uci:200 --drives 60", 2);
 }
 
 #[test]
 #[ignore = "needs Fairy-Stockfish"]
 fn fairy_stockfish_plays_both_readings_with_variety_and_repeatably() {
     for reading in ["instant", "safe"] {
-        let scratch = Scratch::new();
-        for threads in [1, 2] {
-            let flags = format!("--touchdown {reading} --threads {threads} --out {threads}");
-            scratch
-                .run(&format!(
-                    "simulate --bot uci:200 --offense trips --defense base --drives 12 {flags}"
-                ))
-                .exits(0);
-        }
-        assert_eq!(scratch.contents("1"), scratch.contents("2"));
+        let flags = "--bot uci:200 --offense trips --defense base --drives 12";
+        let scratch = assert_same_on_threads(&format!("{flags} --touchdown {reading}"), 2);
         let summary = &rows(&scratch.read("1/summary.csv"))[0];
         assert!(number(summary, "distinct_drives") >= 10.0);
         assert!(number(summary, "engine_fallbacks") < 0.05 * 12.0 * number(summary, "mean_plies"));

@@ -9,17 +9,20 @@ pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap_or_else(|_| panic!("{column} in {row:?}"))
 }
 
+/// Simulates on one thread and on `threads`, and asserts that the two run folders are the same.
+/// Each is named for its number of threads.
+pub fn assert_same_on_threads(flags: &str, threads: u32) -> Scratch {
+    let scratch = Scratch::new();
+    for count in [1, threads] {
+        scratch.run(&format!("simulate {flags} --threads {count} --out {count}")).exits(0);
+    }
+    assert_eq!(scratch.contents("1"), scratch.contents(&threads.to_string()), "{flags}");
+    scratch
+}
+
 #[test]
 fn reports_are_the_same_for_any_number_of_threads() {
-    let scratch = Scratch::new();
-    for threads in [1, 3] {
-        scratch
-            .run(&format!(
-                "simulate --bot search:100 --drives 60 --pgn --threads {threads} --out {threads}"
-            ))
-            .exits(0);
-    }
-    assert_eq!(scratch.contents("1"), scratch.contents("3"));
+    assert_same_on_threads("--bot search:100 --drives 60 --pgn", 3);
 }
 
 #[test]
