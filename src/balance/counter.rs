@@ -3,8 +3,9 @@
 use super::StudyProgress;
 use super::bot_drives::BotDrives;
 use super::effort::{ReplyWork, drives_for};
+use super::funnel::{FINALISTS, Funnel};
 use super::mix::Mix;
-use super::reply::{FINALISTS, ReplyScope, ReplySearch};
+use super::reply::{ReplyScope, ReplySearch};
 use super::source::{DriveConfig, DriveSource, count_drives};
 use crate::bot::Bot;
 use crate::experiment::{EngineSpec, LocalRunner, OutcomeCounts, Result};
@@ -73,13 +74,13 @@ impl CounterSearch {
         );
         source.begin("searching");
         let stopping = DriveConfig { stop_early: true, ..conditions };
-        let mut search =
-            ReplySearch { source, conditions: stopping, work: SEARCH.for_bot(self.bot), rng };
+        let work = SEARCH.for_bot(self.bot);
+        let mut search = ReplySearch { source, conditions: stopping, work, rng };
         let (among, found, measured) = match &self.sketch {
             None => (space.count(), search.best(&against, &[], ReplyScope::Any)?, FINALISTS),
             Some(sketch) => {
-                let near = space.neighbours(sketch.formation);
-                (near.len() as u64, search.choose(near, None, &against)?, CHANGES_MEASURED)
+                let (near, funnel) = (space.neighbours(sketch.formation), Funnel::narrow(work));
+                (near.len() as u64, search.choose(&funnel, near, None, &against)?, CHANGES_MEASURED)
             }
         };
 

@@ -151,7 +151,7 @@ fn equilibrium(results: &StudyResults, side: Side) -> impl Iterator<Item = Equil
             touchdown_rate: rate.map(|rate| Decimal(rate.value)),
             ci_low: rate.map(|rate| Decimal(rate.low)),
             ci_high: rate.map(|rate| Decimal(rate.high)),
-            dominated: entry.rank.map(|rank| YesNo(rank.dominated)),
+            dominated: ranked.map(|ranked| YesNo(ranked.is_never_worth_playing())),
             readings: results.readings.to_string(),
         }
     })

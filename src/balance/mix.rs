@@ -26,6 +26,11 @@ impl Mix {
         self.0[0].0.side()
     }
 
+    /// Whether it is always the same formation.
+    pub fn is_pure(&self) -> bool {
+        self.0.iter().all(|&(formation, _)| formation == self.0[0].0)
+    }
+
     /// Whether each formation is played as often as its mirror image.
     pub fn is_symmetric(&self) -> bool {
         self.0.iter().all(|&(formation, weight)| self.0.contains(&(formation.mirrored(), weight)))

@@ -8,6 +8,7 @@ mod counter;
 mod csv_files;
 mod double_oracle;
 mod effort;
+mod funnel;
 mod given_list;
 mod halving;
 mod matrix;

@@ -2,6 +2,7 @@
 //! by longer and longer forecasts, and then by drives.
 
 use super::effort::{ReplyWork, glance_divisor};
+use super::funnel::{FINALISTS, Funnel, Screen};
 use super::halving::SuccessiveHalving;
 use super::mix::Mix;
 use super::source::{DriveConfig, DriveSource};
@@ -10,22 +11,8 @@ use crate::experiment::{DriveResult, Result, Scouting};
 use crate::football::{Formation, FormationSpace, Pair};
 use crate::random::Rng;
 
-/// A side with no more formations than this can have them all screened.
-const MAX_SCREENED: u64 = 40_000;
-
-/// Each pass of a screen: the opponents that a formation meets, the share of a glance's budget that
-/// it gets for each, and how many formations pass.
-const SCREENS: [(usize, u32, usize); 2] = [(4, 6, 800), (12, 1, 48)];
-
 /// The opponents against which a local search measures itself.
 const CLIMBING_PANEL: usize = 8;
-
-/// Each cut by forecasts: their plies, and how many formations pass. By the last, the opening's
-/// captures are mostly over.
-const FORECASTS: [(usize, usize); 3] = [(4, 24), (8, 12), (14, FINALISTS)];
-
-/// The formations that are worth drives.
-pub const FINALISTS: usize = 5;
 
 /// Our own search forecasts for every bot, with no fewer nodes than this unless the bot has.
 const MIN_NODES: NodeBudget = NodeBudget::new(20).expect("not zero");
@@ -70,12 +57,13 @@ impl ReplySearch<'_> {
             formations.sort_unstable();
             formations.dedup();
         };
-        let mut proposals = if self.work.screen && space.count() <= MAX_SCREENED {
+        let funnel = if against.is_pure() { Funnel::wide } else { Funnel::narrow }(self.work);
+        let (mut proposals, funnel) = if self.work.screen && space.count() <= funnel.max_screened {
             let mut all = space.all().collect();
             distinct(&mut all);
-            self.screen(all, against)?
+            (self.screen(&funnel, all, against)?, funnel)
         } else {
-            self.climb(&space, against, known)?
+            (self.climb(&space, against, known)?, Funnel::narrow(self.work))
         };
         match wanted {
             ReplyScope::Any => proposals.extend(known.iter().take(FINALISTS)),
@@ -85,7 +73,7 @@ impl ReplySearch<'_> {
         distinct(&mut proposals);
         let favourite = known.first().filter(|_| wanted == ReplyScope::Any);
         let favourite = favourite.map(|&best| if is_symmetric { best.canonical() } else { best });
-        self.choose(proposals, favourite, against)
+        self.choose(&funnel, proposals, favourite, against)
     }
 
     /// The best reply after a second, harder look among the first `found` and the formations near them.
@@ -98,14 +86,15 @@ impl ReplySearch<'_> {
     /// out a `favourite` that earlier drives have chosen.
     pub fn choose(
         &mut self,
+        funnel: &Funnel,
         proposals: Vec<Formation>,
         favourite: Option<Formation>,
         against: &Mix,
     ) -> Result<Replies> {
         let mut halving = SuccessiveHalving::new(proposals.into_iter().map(|ours| (ours, against)));
-        for (plies, survivors) in FORECASTS {
+        for (plies, survivors) in funnel.forecasts {
             let candidates = halving.survivors();
-            let seats = self.work.plies.div_ceil(plies * candidates.len());
+            let seats = funnel.plies.div_ceil(plies * candidates.len());
             let scouting = Scouting {
                 plies,
                 nodes: self.budget(1),
@@ -126,8 +115,13 @@ impl ReplySearch<'_> {
         Ok(Replies { formations: halving.ranking(), drives })
     }
 
-    fn screen(&mut self, mut formations: Vec<Formation>, against: &Mix) -> Result<Vec<Formation>> {
-        for (seats, divisor, survivors) in SCREENS {
+    fn screen(
+        &mut self,
+        funnel: &Funnel,
+        mut formations: Vec<Formation>,
+        against: &Mix,
+    ) -> Result<Vec<Formation>> {
+        for &Screen { seats, divisor, survivors } in &funnel.screens {
             let nodes = self.budget(glance_divisor(self.conditions.bots[0]) * divisor);
             let scouting = Scouting { nodes, ..self.glance(formations, against, seats) };
             let mut scores = self.source.scout(&scouting)?;

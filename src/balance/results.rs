@@ -96,6 +96,13 @@ pub struct RankedFormation<'a> {
     pub is_tied: bool,
 }
 
+impl RankedFormation<'_> {
+    /// The matrix alone may condemn a formation by luck, so the fresh drives must agree.
+    pub fn is_never_worth_playing(&self) -> bool {
+        self.rank.dominated && self.place > 1
+    }
+}
+
 keyword! {
     /// How a measurement departs from its claim's own test.
     #[derive(Default)]

@@ -7,7 +7,7 @@ use super::reply::ReplyScope;
 use super::solved_game::SolvedGame;
 use super::warm_start::WarmStart;
 use crate::experiment::Result;
-use crate::football::{Formation, Pair, Side};
+use crate::football::{Formation, Pair, Rules, Side};
 
 /// How many of the answers to each formation the next one is to withstand.
 const THREATS_EACH: usize = 3;
@@ -18,27 +18,47 @@ struct Leader {
     answers: Vec<Formation>,
 }
 
+/// The formations that `earlier` studies showed, and then those of the pool, the safest first. Each
+/// comes once, with every answer that is known to it.
+fn safest_known(
+    first: Side,
+    solved: &SolvedGame,
+    earlier: &[WarmStart],
+    readings: Rules,
+) -> Vec<Leader> {
+    let of_earlier = earlier.iter().filter_map(|study| study.shown_first(first, readings));
+    let of_earlier = of_earlier.map(|[shown, answer]| (shown, vec![answer]));
+    let of_pool = solved.matrix.safest(first).into_iter().filter(|each| *each == each.canonical());
+    let of_pool = of_pool.map(|shown| (shown, solved.matrix.replies_to(shown)));
+
+    let mut known: Vec<Leader> = Vec::new();
+    for (formation, answers) in of_earlier.chain(of_pool) {
+        match known.iter_mut().find(|leader| leader.formation.canonical() == formation.canonical())
+        {
+            Some(leader) if leader.formation == formation => leader.answers.extend(answers),
+            Some(mirror) => mirror.answers.extend(answers.iter().map(|each| each.mirrored())),
+            None => known.push(Leader { formation, answers }),
+        }
+    }
+    known
+}
+
 impl DoubleOracle<'_> {
     /// The formation of `first` that does best when it is shown and then answered, with its answer.
     ///
-    /// Half of those that are tried are the safest known: of `earlier` studies, and then of the pool.
-    /// Each of the others is sought among all formations, to withstand every answer so far.
+    /// Half of those that are tried are the safest known. Each of the others is sought among all
+    /// formations, to withstand every answer so far.
     pub fn shown_first(
         &mut self,
         first: Side,
         solved: &SolvedGame,
         earlier: &[WarmStart],
     ) -> Result<Pair> {
-        let (work, readings) = (self.work, self.conditions.readings);
-        let mut safest = solved.matrix.safest(first);
-        safest.retain(|formation| *formation == formation.canonical());
-        let of_earlier = earlier.iter().filter_map(|study| study.shown_first(first, readings));
-        let of_earlier = of_earlier.map(|[shown, answer]| (shown, vec![answer]));
-        let of_pool = safest.iter().cycle().map(|&shown| (shown, solved.matrix.replies_to(shown)));
-
+        let work = self.work;
+        let known = safest_known(first, solved, earlier, self.conditions.readings);
         let mut leaders = Vec::new();
-        for (formation, answers) in of_earlier.chain(of_pool).take(work.leaders.div_ceil(2)) {
-            leaders.push(self.answered(formation, &answers)?);
+        for Leader { formation, answers } in known.iter().cycle().take(work.leaders.div_ceil(2)) {
+            leaders.push(self.answered(*formation, answers)?);
         }
         while leaders.len() < work.leaders {
             let threats =
@@ -47,7 +67,9 @@ impl DoubleOracle<'_> {
             // What beats the other side's own favourites is beaten by fewer of their neighbours.
             let usual = solved.mix(!first).spread(threats.len(), self.rng);
             let against = Mix::evenly(&[&threats[..], &usual].concat());
-            let tried = leaders.iter().map(|leader| leader.formation);
+            // A mirror image is the same formation to a side that sees it.
+            let tried =
+                leaders.iter().flat_map(|leader| [leader.formation, leader.formation.mirrored()]);
             let tried: Vec<Formation> = tried.collect();
             let next = self.replies(work.reply).best(&against, &tried, ReplyScope::New)?;
             leaders.push(self.answered(next.formations[0], &threats)?);

@@ -39,7 +39,7 @@ pub struct StudySettings {
 impl StudySettings {
     /// Raised by any change to the method that changes which drives a study plays, so that a study
     /// begun under one method is not carried on under another.
-    pub const METHOD: u32 = 4;
+    pub const METHOD: u32 = 5;
 
     /// The most pairings that a designer's list may have. Each is played, and each is drawn.
     const MAX_PAIRINGS: usize = 10_000;

@@ -301,6 +301,27 @@ fn the_safest_formation_is_sought_outside_the_pool() {
 }
 
 #[test]
+fn an_answer_that_any_earlier_study_knows_is_not_forgotten() {
+    // One defense is the safest, and nothing leads a search to its answer.
+    let [answer, safest] = planted();
+    let usual = Playbook::built_in().of(Side::Offense).next().unwrap().formation;
+    let truth = |_, pair: Pair| match pair.defense.canonical() == safest.canonical() {
+        true if pair.canonical() == Pair::of(answer, safest).canonical() => 0.5,
+        true => 0.1,
+        false => 0.9,
+    };
+    let study = |settings: &StudySettings| run(&mut CoinTosses::new(truth, 13), settings);
+    let cold = settings(13, StudyEffort::Quick, &[]);
+    let earlier = |pair: [Formation; 2]| {
+        let formations = Some(pair.map(|formation| vec![formation.into()]));
+        WarmStart::of(&study(&StudySettings { formations, ..cold.clone() }))
+    };
+    let from = vec![earlier([usual, safest]), earlier([answer, safest].map(Formation::mirrored))];
+    let warm = study(&StudySettings { from: Some(from), ..cold });
+    assert_eq!(warm.shown[1].each_ref().map(|named| named.formation), [answer, safest]);
+}
+
+#[test]
 fn a_side_that_chooses_last_and_each_counter_have_intervals_of_their_own() {
     let results =
         run(&mut CoinTosses::new(planted_game(), 12), &settings(12, StudyEffort::Quick, &[]));
@@ -351,6 +372,21 @@ fn a_counter_is_found_in_the_whole_space() {
             .unwrap();
         assert_eq!(ranking.replies[0].formation.canonical(), best.canonical());
     }
+}
+
+#[test]
+fn a_counter_is_found_though_a_hundred_others_look_better_at_a_glance() {
+    let [offense, defense] = planted();
+    let trap = offense.to_string().replace("Bg1", "Bb1");
+    let trap = Formation::parse(&trap, None, Rules::default()).unwrap();
+    let game = planted_game();
+    let truth = |conditions: DriveConfig, pair: Pair| match pair.offense == trap {
+        true if conditions.bots[0] == Bot::default() => 0.9,
+        true => game(conditions, pair) - 0.03,
+        false => game(conditions, pair),
+    };
+    let ranking = counter_search(defense, None).run_on(&mut CoinTosses::new(truth, 9)).unwrap();
+    assert_eq!(ranking.replies[0].formation, trap);
 }
 
 #[test]
@@ -418,10 +454,8 @@ fn a_list_gets_its_equilibrium_its_ranking_and_its_useless_formations() {
             pool.iter().zip(weights).all(|(entry, weight)| (entry.weight - weight).abs() < 0.06),
             "{pool:?}"
         );
-        assert_eq!(
-            pool.iter().map(|entry| entry.rank.unwrap().dominated).collect::<Vec<_>>(),
-            [false, false, true]
-        );
+        let useless = results.ranking(side).into_iter().map(|each| each.is_never_worth_playing());
+        assert!(useless.eq([false, false, true]));
         assert_eq!(results.ranking(side)[2].entry.named, pool[2].named);
         let places: Vec<_> =
             results.ranking(side).iter().map(|each| (each.place, each.is_tied)).collect();
@@ -435,6 +469,15 @@ fn a_list_gets_its_equilibrium_its_ranking_and_its_useless_formations() {
         let row = results.measurements.iter().find(|row| row.setting == setting).unwrap();
         assert!((row.estimate.value - value).abs() < 0.05, "{row:?}");
     }
+}
+
+#[test]
+fn a_formation_that_ranks_first_is_never_called_useless() {
+    let settings = StudySettings { formations: listing(2), ..settings(5, StudyEffort::Quick, &[]) };
+    let mut results = run(&mut CoinTosses::new(|_, _| 0.0, 5), &settings);
+    results.pools[0][1].rank.as_mut().unwrap().dominated = true;
+    let ranking = results.ranking(Side::Offense);
+    assert!(ranking.iter().all(|each| each.is_tied && !each.is_never_worth_playing()));
 }
 
 #[test]

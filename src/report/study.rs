@@ -132,11 +132,10 @@ fn formations(results: &StudyResults) -> Vec<Block> {
             "Any one formation can be beaten by a side that expects it, so choose at random, each as often as its weight says.{mirror}"
         ),
     };
-    let row = |RankedFormation { entry, rank, place, is_tied }| {
-        let remark = match (is_tied, rank.dominated) {
-            (true, true) => "tied, never worth playing",
-            (true, false) => "tied",
-            (false, true) => "never worth playing",
+    let row = |ranked @ RankedFormation { entry, rank, place, is_tied }| {
+        let remark = match (ranked.is_never_worth_playing(), is_tied) {
+            (true, _) => "never worth playing",
+            (false, true) => "tied",
             (false, false) => "",
         };
         [
@@ -147,15 +146,19 @@ fn formations(results: &StudyResults) -> Vec<Block> {
             Cell::text(remark),
         ]
     };
-    let ranking = Side::BOTH.into_iter().flat_map(|side| results.ranking(side)).map(row);
-    vec![
+    let ranking = Side::BOTH.map(|side| results.ranking(side)).concat();
+    let is_idle_leader = ranking.iter().any(|each| each.place == 1 && each.entry.weight == 0.0);
+    let idle_leader = "A formation may rank first and still have no weight. It does well against this mix, but other drives chose the weights, which must also hold up if the other side changes its mix.";
+    let mut blocks = vec![
         Block::Text(advice),
         Block::Mixes(mixes),
         Block::table(
             ["side", "ranking, best first", "touchdowns against the mix", "weight", ""],
-            ranking,
+            ranking.into_iter().map(row),
         ),
-    ]
+    ];
+    blocks.extend(is_idle_leader.then(|| Block::Text(idle_leader.to_owned())));
+    blocks
 }
 
 fn strength(results: &StudyResults) -> Vec<Block> {
@@ -217,6 +220,10 @@ fn label(row: &Measurement, results: &StudyResults) -> String {
     };
     let [offense, defense] = row.bots;
     match (row.variation, row.side) {
+        // The advantage may be small and yet not be the defense's.
+        (MeasurementKind::Main, None) if row.claim == BalanceClaim::SmallAdvantage => {
+            format!("{setting}, either side")
+        }
         (MeasurementKind::Main, None) => setting.to_owned(),
         (MeasurementKind::Main, Some(side)) => format!("{setting}, on {side}"),
         (MeasurementKind::Budget | MeasurementKind::Replay, _) if offense == defense => {

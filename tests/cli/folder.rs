@@ -287,6 +287,34 @@ fn format_3_folders_open_whole() {
 }
 
 #[test]
+fn a_finished_format_3_study_is_accepted_by_the_command_that_made_it() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "plays.csv",
+        "name,pieces
+i-formation,Kd2 Ra4 Rg4 Bd1 Nb2 Ne3 b4-f4
+trips,Ke2 Rb4 Rh4 Be1 Nf3 Ng2 c4-g4
+base,Kd6 Ra6 Rg6 Bf7 Nc7 Ne7 b5-f5
+blitz,Ke6 Ra5 Rg5 Bf6 Nc6 Nh7 b5-f5
+",
+    );
+    for (job, flags) in [
+        ("balance", "--budgets 2,5 --formations plays.csv"),
+        ("rebalance", "--bot search:1 --change '--goal-rank 7'"),
+    ] {
+        let stored = project_path("tests/fixtures/runs/format-3").join(job);
+        let files = ["run.json", "study.json"];
+        let files =
+            files.map(|name| (format!("{job}/{name}"), fs::read(stored.join(name)).unwrap()));
+        for (path, bytes) in &files {
+            scratch.write(path, bytes);
+        }
+        scratch.run(&format!("{job} {flags} --out {job}")).exits(0).says("already finished");
+        assert!(files.iter().all(|(path, bytes)| scratch.read(path).as_bytes() == bytes));
+    }
+}
+
+#[test]
 fn format_4_folders_open_whole() {
     let stored = project_path("tests/fixtures/runs/format-4");
     for (name, words) in [("balance", "0-0"), ("rebalance", "40.0% when the defense chooses last")]
