@@ -44,6 +44,9 @@ enum Action {
         after_help = "Examples:\n  linesman formations list\n  linesman formations list --csv plays.csv"
     )]
     List {
+        /// Your formations files, as --formations takes them
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
         #[command(flatten)]
         playbook: PlaybookFlag,
         /// Write them as a formations file; `-` is standard output
@@ -106,7 +109,8 @@ Examples:
 pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitStatus> {
     let readings = args.readings.readings();
     match args.action {
-        Action::List { playbook, csv } => {
+        Action::List { files, mut playbook, csv } => {
+            playbook.paths.extend(files);
             let named = if !playbook.paths.is_empty() {
                 playbook.own(readings, console)?
             } else {

@@ -18,7 +18,7 @@ use crate::experiment::{
 };
 use crate::football::Side;
 use crate::keyword::whole_number;
-use crate::output::text::grouped;
+use crate::output::text::{grouped, percent};
 use crate::random::Seed;
 use crate::report::formations::over_at_once;
 use crate::report::{self, JobResults, RunReport};
@@ -62,8 +62,14 @@ fn range_of_rates(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
 
 impl ExpectFlag {
     pub fn judge(&self, results: &JobResults, console: &Console) -> anyhow::Result<ExitStatus> {
-        let failures = self.expect.as_ref().map_or(Vec::new(), |range| results.failures(range));
+        let Some(range) = &self.expect else { return Ok(ExitStatus::Success) };
+        let failures = results.failures(range);
         failures.iter().try_for_each(|failure| writeln!(console.out(), "{failure}"))?;
+        if failures.is_empty() {
+            let [low, high] = [range.start(), range.end()].map(|&rate| percent(rate));
+            console
+                .note(format_args!("The touchdown rate is within the expected {low} to {high}."));
+        }
         Ok(ExitStatus::findings_if(!failures.is_empty()))
     }
 }

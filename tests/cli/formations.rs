@@ -28,6 +28,18 @@ fn what_show_prints_reads_back() {
 }
 
 #[test]
+fn a_playbook_is_listed_by_its_path_and_a_name_needs_no_quotes() {
+    let scratch = Scratch::new();
+    scratch.write("plays.csv", format!("name,pieces\nPower Left,{OFFENSE}\n"));
+    let listed = scratch.run("formations list plays.csv").exits(0).prints("Power Left");
+    assert!(!listed.stdout.contains("trips"));
+    scratch.run("formations list plays.csv --csv plays.csv").exits(2).says("both an input");
+    let show = |words| scratch.run(&format!("formations show {words} --formations plays.csv"));
+    assert_eq!(show("Power Left").exits(0).stdout, show("'Power Left'").stdout);
+    show("Power blitz").exits(2).says("did you mean `Power Left`?");
+}
+
+#[test]
 fn drives_are_headed_by_names() {
     let (scratch, trips) = (Scratch::new(), "'Ke2, Rb4, Rh4, Be1, Nf3, Ng2, c4-g4'");
     scratch.run(&format!("simulate --offense {trips} --bot greedy --drives 1 --pgn --out run"));

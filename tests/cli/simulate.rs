@@ -101,7 +101,9 @@ fn expect_passes_only_when_the_whole_interval_is_inside() {
     run("simulate --bot random --drives 300 --expect 0.40..0.60")
         .exits(1)
         .prints("outside the expected");
-    run("simulate --bot random --drives 300 --expect 0.10..0.35").exits(0);
+    run("simulate --bot random --drives 300 --expect 0.10..0.35")
+        .exits(0)
+        .says("is within the expected 10.0% to 35.0%");
     run("simulate --bot random --drives 3 --expect 0.40..0.60")
         .exits(1)
         .prints("not shown to be within");

@@ -204,7 +204,11 @@ impl Playbook {
             [board] if is_pair(board) => {
                 (self.find(board, Some(Side::Offense), readings)?, Some(board))
             }
-            _ => (self.find(&words[0], None, readings)?, words.get(1)),
+            _ => match self.find(&words[0], None, readings) {
+                Ok(first) => (first, words.get(1)),
+                // A name with a space in it may have been typed without quotes.
+                Err(error) => (self.find(&words.join(" "), None, readings).or(Err(error))?, None),
+            },
         };
         let second = second.map(|word| self.find(word, Some(!first.formation.side()), readings));
         let second = second.transpose().map_err(|error| LookupError::NotAPair(error.into()))?;
