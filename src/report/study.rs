@@ -22,8 +22,9 @@ pub fn summary(results: &StudyResults) -> Summary {
     let too_weak = results.ladder.iter().rev().find_map(|rung| weak_bot(rung.bot));
     let evidence = [scope(results), Some(headline(results)), Some(scoreless(results.headline()))];
     let last = "Where one side chooses last, the figure is for the safest formation that was found, against the best answer to it. A longer search could move it either way.";
-    let last = results.was_searched().then(|| Block::Text(last.to_owned()));
-    let claims = [verdicts(results)].into_iter().chain(last).chain(audit(results).map(Block::Text));
+    let last = results.was_searched().then(|| last.to_owned());
+    let notes = [withheld(results), last, audit(results)].into_iter().flatten().map(Block::Text);
+    let claims = [verdicts(results)].into_iter().chain(notes);
     Summary {
         question: "Does the defense have a small advantage, as the inventor says?",
         answer: answer(results.headline()).to_owned(),
@@ -250,6 +251,16 @@ fn figures(row: &Measurement) -> [String; 2] {
         ],
         Measure::LogOdds => [format!("{value:+.2} log odds"), format!("{low:+.2} to {high:+.2}")],
     }
+}
+
+/// Why a row is inconclusive although its own interval would settle the claim, if there is one.
+fn withheld(results: &StudyResults) -> Option<String> {
+    let why = "The rows for the same formations stay inconclusive as long as the first row does, because their intervals do not allow for a better reply.";
+    let is_withheld = |row: &Measurement| {
+        matches!(row.variation, MeasurementKind::Budget | MeasurementKind::Replay)
+            && row.verdict != row.claim.verdict(row.estimate)
+    };
+    results.measurements.iter().any(is_withheld).then(|| why.to_owned())
 }
 
 /// How often the drives that the search stopped early were called wrongly, if any were checked.

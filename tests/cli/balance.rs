@@ -1,7 +1,7 @@
 //! `linesman balance`, with bots that are cheap enough for a test. The method has its own tests.
 
 use crate::folder::start_and_wait;
-use crate::harness::{BINARY, Scratch, rows, run};
+use crate::harness::{BINARY, Scratch, project_path, rows, run};
 use crate::simulate::number;
 
 /// Such rules leave few formations to search.
@@ -204,6 +204,16 @@ fn a_study_starts_from_a_finished_one_and_gates_on_its_interval() {
         let stored = settings.get("published").unwrap_or(&settings["from"][0]);
         assert_eq!(stored["bot"].as_str(), start);
     }
+}
+
+#[test]
+fn a_verdict_that_its_own_interval_does_not_explain_is_explained() {
+    let report = |name| {
+        let folder = project_path("docs/study").join(name);
+        Scratch::new().run(&format!("report '{}'", folder.display())).exits(0).stdout
+    };
+    assert!(report("check-1000-seed-2").contains("stay inconclusive"));
+    assert!(!report("check-1000").contains("stay inconclusive"));
 }
 
 #[test]
