@@ -129,7 +129,8 @@ impl Summary {
     /// For the head of the page, which spells the rules out.
     pub(super) fn setting(&self) -> String {
         let changes = rule_changes(self.rules, Rules::default()).join(" ");
-        let rules = if changes.is_empty() { "The rules are the usual ones." } else { &changes };
+        let unchanged = "The rules can be read in several ways, and this is the default reading.";
+        let rules = if changes.is_empty() { unchanged } else { &changes };
         format!("{}, with {}. {rules}", counted(self.drives, "drive"), self.players)
     }
 }
